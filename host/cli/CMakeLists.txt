@@ -1,0 +1,9 @@
+# Everything of the program but main(). Each subfolder holds one family of commands.
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+list(FILTER sources EXCLUDE REGEX "main\\.c$")
+add_library(candy_cli STATIC ${sources})
+target_link_libraries(candy_cli PUBLIC candy_static PkgConfig::jansson)
+
+add_executable(candy main.c)
+target_link_libraries(candy PRIVATE candy_cli)
+set_target_properties(candy PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

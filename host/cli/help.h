@@ -1,0 +1,11 @@
+#ifndef CANDY_CLI_HELP_H
+#define CANDY_CLI_HELP_H
+
+#include "cli/command.h"
+
+/* Lists the commands whose names start with `prefix`, on standard output. */
+void cli_help_overview(const char *prefix);
+
+void cli_help_command(const cli_command *command);
+
+#endif

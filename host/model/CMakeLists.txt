@@ -1,0 +1,1 @@
+candy_module(model SOURCES pattern.c weights.c)

@@ -1,0 +1,8 @@
+# The program as users meet it: one CTest test for each pytest file.
+find_program(CANDY_PYTEST NAMES pytest-3 pytest REQUIRED)
+file(GLOB files CONFIGURE_DEPENDS test_*.py)
+foreach(file ${files})
+    get_filename_component(name ${file} NAME_WE)
+    add_test(NAME cli.${name} COMMAND ${CANDY_PYTEST} -q -ra -p no:cacheprovider ${file})
+    set_tests_properties(cli.${name} PROPERTIES ENVIRONMENT CANDY=$<TARGET_FILE:candy> LABELS cli)
+endforeach()

@@ -1,0 +1,19 @@
+/* What `spread` and `box` carry through their stages: study, run, report, write. */
+#ifndef CANDY_CLI_SIMULATE_JOB_H
+#define CANDY_CLI_SIMULATE_JOB_H
+
+#include <candy/files.h>
+
+#include "cli/command.h"
+
+typedef struct cli_job {
+    const cli_args *args;
+    candy_result *result;      /* empty before the run stage, which may replace it */
+    candy_run_options options; /* with no callbacks */
+    candy_shard shard;         /* 0 of 1 without --shard */
+} cli_job;
+
+/* The plain run stage: the shard's lattices, under a progress line. */
+candy_status cli_job_run(cli_job *job, candy_error *error);
+
+#endif

@@ -1,0 +1,18 @@
+/* A line on standard error with the share done, the rate and the time left; on a terminal only. */
+#ifndef CANDY_CLI_SIMULATE_PROGRESS_H
+#define CANDY_CLI_SIMULATE_PROGRESS_H
+
+#include <candy/run.h>
+
+/* Starts as all zero. */
+typedef struct cli_progress {
+    double drawn_at; /* seconds into the run; 0 while there is no line */
+} cli_progress;
+
+/* A progress callback, whose `line` is a cli_progress. It always gives CANDY_CONTINUE. */
+candy_decision cli_progress_show(void *line, const candy_progress *progress);
+
+/* Wipes the line, before anything else is printed. */
+void cli_progress_clear(cli_progress *line);
+
+#endif

@@ -1,0 +1,3 @@
+candy_module(files
+             SOURCES fields.c
+             LINK PkgConfig::jansson)

@@ -1,0 +1,25 @@
+/* Tidy tables: one row per observation, as a JSON array of flat objects. */
+#ifndef CANDY_FILES_CSV_H
+#define CANDY_FILES_CSV_H
+
+#include <stdio.h>
+
+#include "files/fields.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* A row for each recorded time of a result document: the study's parameters, then all that the
+ * row of "series" has. NULL when memory runs out. */
+json_t *candy_csv_rows(const json_t *document);
+
+/* The columns are the rows' keys, in the order first met. A null or missing value is left empty.
+ * Errors of writing stay in the stream, for candy_output_commit to find. */
+candy_status candy_csv_write(FILE *stream, const json_t *rows, candy_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,1 @@
+candy_module(report SOURCES jackknife.c LINK m)

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "base/machine.h"
 #include "base/text.h"
@@ -30,7 +31,9 @@ static candy_status read_stream(candy_input *input, FILE *file, const char *path
                                 candy_error *error) {
     const uint64_t room = candy_machine_memory() / 2, most = room < limit ? room : limit;
     struct stat found;
-    const bool sized = fstat(fileno(file), &found) == 0 && S_ISREG(found.st_mode);
+    const bool known = fstat(fileno(file), &found) == 0, sized = known && S_ISREG(found.st_mode);
+    if (known && S_ISCHR(found.st_mode) && !isatty(fileno(file)))
+        return CANDY_FAIL(error, CANDY_BAD_INPUT, "cannot read '%s': it is a device", path);
     if (sized && (uint64_t)found.st_size > most) return refuse_size(path, limit, room, error);
 
     /* The byte to spare shows the end of the file, and then holds the NUL. */

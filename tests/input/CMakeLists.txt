@@ -1,0 +1,1 @@
+candy_test(input SOURCES lattice_file_test.cpp)

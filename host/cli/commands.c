@@ -1,4 +1,5 @@
 /* The list of commands, in the order that --help shows them. */
+#include "cli/clones/commands.h"
 #include "cli/command.h"
 
 const cli_command *const cli_commands[] = {
@@ -13,6 +14,9 @@ const cli_command *const cli_commands[] = {
     /* the proof */
 
     /* clones */
+    &cli_clones_solve,
+    &cli_clones_count,
+    &cli_clones_play,
 
     /* the Angel */
 

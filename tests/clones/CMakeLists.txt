@@ -1,0 +1,1 @@
+candy_test(clones SOURCES clones_test.cpp)

@@ -1,1 +1,1 @@
-candy_module(report SOURCES jackknife.c LINK m)
+candy_module(report SOURCES avalanches.c jackknife.c series.c LINK m)

@@ -14,6 +14,9 @@ extern "C" {
 json_t *candy_study_to_json(const candy_study *study);
 candy_status candy_study_from_json(const json_t *object, candy_study **study, candy_error *error);
 
+/* What depends on the machine. */
+json_t *candy_run_to_json(const candy_result *result);
+
 /* All of a result but its snapshots: draw_rule, study, run, ranges, sums and their checksum. These
  * two also serve a result with lattices in mid-flight, as a checkpoint needs. */
 json_t *candy_result_store(const candy_result *result);
@@ -30,8 +33,17 @@ json_t *candy_result_stopped_json(const candy_result *result);
 /* Notes in the document which shard it is, so that a merge can name those that are missing. */
 bool candy_document_set_shard(json_t *document, candy_shard shard);
 
+/* Its count is 0 if the document is not a shard. */
+candy_shard candy_document_shard(const json_t *document);
+
 candy_status candy_result_from_json(const json_t *document, candy_result **result,
                                     candy_error *error);
+
+/* candy_result_load, which also gives the document that it read. */
+candy_status candy_document_load(const char *path, json_t **document, candy_result **result,
+                                 candy_error *error);
+
+bool candy_path_is_csv(const char *path);
 
 /* candy_result_save for a document. */
 candy_status candy_document_save(const json_t *document, const char *path, candy_error *error);

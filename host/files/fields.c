@@ -1,14 +1,15 @@
 #include "files/fields.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
 
+#include "base/input.h"
 #include "base/text.h"
 
 #define LARGEST_SAFE_INTEGER (UINT64_C(1) << 53)
+#define LARGEST_FILE (4 * CANDY_MAX_PATTERN_SITES) /* a start, a background and the sums */
 
 json_t *candy_json_count(uint64_t value) {
     return value <= LARGEST_SAFE_INTEGER ? json_integer((json_int_t)value)
@@ -54,6 +55,13 @@ candy_status candy_json_read_count(const json_t *value, const char *name, uint64
     return candy_text_count(name, digits.text, low, high, count, error);
 }
 
+candy_status candy_json_read_choice(const json_t *value, const char *name,
+                                    const char *const *choices, size_t count, size_t *index,
+                                    candy_error *error) {
+    const char *text = json_is_string(value) ? json_string_value(value) : "";
+    return candy_text_choice(name, text, choices, count, index, error);
+}
+
 candy_status candy_json_check_format(const json_t *document, const char *format, uint32_t newest,
                                      candy_error *error) {
     const char *found = json_string_value(json_object_get(document, "format"));
@@ -73,37 +81,13 @@ candy_status candy_json_check_format(const json_t *document, const char *format,
     return CANDY_OK;
 }
 
-typedef struct source {
-    FILE *stream;
-    bool started, utf16;
-} source;
-
-/* Reads on, and drops a UTF-8 byte-order mark from the start. */
-static size_t read_source(void *buffer, size_t size, void *data) {
-    source *from = data;
-    const size_t length = fread(buffer, 1, size, from->stream);
-    if (!from->started && length >= 3) {
-        if (memcmp(buffer, "\xEF\xBB\xBF", 3) == 0) memset(buffer, ' ', 3);
-        from->utf16 = memcmp(buffer, "\xFF\xFE", 2) == 0 || memcmp(buffer, "\xFE\xFF", 2) == 0;
-    }
-    from->started = true;
-    return length;
-}
-
 candy_status candy_json_load(const char *path, json_t **document, candy_error *error) {
-    source from = {.stream = fopen(path, "rbe")};
-    if (!from.stream)
-        return CANDY_FAIL(error, CANDY_BAD_INPUT, "cannot read '%s': %s", path, strerror(errno));
+    candy_input input;
+    CANDY_TRY(candy_input_read_text(&input, path, LARGEST_FILE, error));
     json_error_t problem;
-    *document = json_load_callback(read_source, &from, JSON_REJECT_DUPLICATES, &problem);
-    const int cause = ferror(from.stream) ? errno : 0;
-    fclose(from.stream);
+    *document = json_loadb(input.bytes, input.size, JSON_REJECT_DUPLICATES, &problem);
+    candy_input_destroy(&input);
     if (*document) return CANDY_OK;
-    if (cause)
-        return CANDY_FAIL(error, CANDY_BAD_INPUT, "cannot read '%s': %s", path, strerror(cause));
-    if (from.utf16)
-        return CANDY_FAIL(error, CANDY_BAD_INPUT, "%s: UTF-16, but JSON must be saved as UTF-8",
-                          path);
     return CANDY_FAIL(error, CANDY_BAD_INPUT, "%s, line %d: not JSON, or cut short (%s)", path,
                       problem.line, problem.text);
 }

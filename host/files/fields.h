@@ -33,11 +33,16 @@ json_t *candy_json_keep_if(bool good, json_t *object);
 candy_status candy_json_read_count(const json_t *value, const char *name, uint64_t low,
                                    uint64_t high, uint64_t *count, candy_error *error);
 
+/* Reads a string that is one of `count` choices. */
+candy_status candy_json_read_choice(const json_t *value, const char *name,
+                                    const char *const *choices, size_t count, size_t *index,
+                                    candy_error *error);
+
 /* Refuses a document whose "format" is another, or whose "version" is above `newest`. */
 candy_status candy_json_check_format(const json_t *document, const char *format, uint32_t newest,
                                      candy_error *error);
 
-/* Reads a file, with or without a byte-order mark. The message names the file. */
+/* Reads a file, however an editor saved it. The message names the file. */
 candy_status candy_json_load(const char *path, json_t **document, candy_error *error);
 
 #ifdef __cplusplus

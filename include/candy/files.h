@@ -4,7 +4,7 @@
 
 #include <candy/run.h>
 
-enum { CANDY_RESULT_VERSION = 1 };
+enum { CANDY_RESULT_VERSION = 1, CANDY_MAX_SHARDS = 1000000 };
 
 /* An option of `spread` or `box` without its dashes, such as {"size", "64x32"}. The switch
  * "avalanches" takes "", "true" or "false". A NULL value counts as not given. */

@@ -15,4 +15,8 @@ candy_decision cli_progress_show(void *line, const candy_progress *progress);
 /* Wipes the line, before anything else is printed. */
 void cli_progress_clear(cli_progress *line);
 
+/* candy_result_run under such a line. `options` has no callbacks. */
+candy_status cli_progress_run(candy_result *result, uint64_t first, uint64_t count,
+                              const candy_run_options *options, candy_error *error);
+
 #endif

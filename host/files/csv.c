@@ -3,9 +3,11 @@
 #include <string.h>
 
 #include "files/describe.h"
+#include "files/verdict_json.h"
 
 json_t *candy_csv_rows(const json_t *document) {
     const json_t *series = json_object_get(document, "series");
+    if (!series) series = json_object_get(document, "points");
     json_t *study = candy_document_describe(document);
     json_t *origin =
         json_pack("{sO sO}", "draw_rule", json_object_get(document, "draw_rule"), "candy_version",
@@ -16,7 +18,7 @@ json_t *candy_csv_rows(const json_t *document) {
         json_t *row = json_copy(study);
         good = !json_array_append_new(rows, row) &&
                !json_object_update(row, json_array_get(series, i)) &&
-               !json_object_update(row, origin);
+               candy_json_copy_verdict(row, document) && !json_object_update(row, origin);
     }
     json_decref(study);
     json_decref(origin);

@@ -57,7 +57,8 @@ static json_t *start_name(const json_t *study) {
 }
 
 static json_t *background_name(const json_t *study) {
-    const json_t *tile = json_object_get(study, "background");
+    json_t *tile = json_object_get(study, "background");
+    if (json_is_string(tile)) return json_incref(tile);
     const json_t *pattern = json_object_get(study, "pattern");
     const bool covered = json_is_object(pattern) ? json_equal(json_object_get(pattern, "size"),
                                                               json_object_get(study, "size"))

@@ -1,5 +1,7 @@
 #include "files/report_json.h"
 
+#include "files/verdict_json.h"
+
 static const char *const MEASURES[] = {[CANDY_AVALANCHE_SIZE] = "size",
                                        [CANDY_AVALANCHE_AREA] = "area",
                                        [CANDY_AVALANCHE_EXTENT] = "extent"};
@@ -86,6 +88,8 @@ candy_status candy_report_to_json(const candy_result *result, const candy_summar
     if (json_object_set_new(document, "stopping_time", stopping) ||
         !candy_json_set_estimate(stopping, "mean", summary->stopping_time))
         return CANDY_OUT_OF_MEMORY(error);
+    if (candy_result_study(result)->geometry == CANDY_SPREAD)
+        CANDY_TRY(candy_verdict_to_json(result, document, error));
     const bool tracked = candy_result_study(result)->track & CANDY_TRACK_AVALANCHES;
     return tracked ? set_avalanches(result, document, error) : CANDY_OK;
 }

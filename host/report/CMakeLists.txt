@@ -1,1 +1,1 @@
-candy_module(report SOURCES avalanches.c jackknife.c series.c LINK m)
+candy_module(report SOURCES avalanches.c escape.c jackknife.c series.c slopes.c verdict.c LINK m)

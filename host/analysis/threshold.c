@@ -1,0 +1,171 @@
+/* The threshold search. Each round doubles the horizon and looks more closely around the last
+ * estimate, so that long runs are made only near the threshold, where they are cheap. */
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "analysis/stage.h"
+#include "analysis/threshold_parts.h"
+#include "base/error.h"
+#include "report/verdict.h"
+
+enum { POINTS = CANDY_THRESHOLD_POINTS, FIRST_HORIZON = 64 };
+
+#define LAST_WORK                                                                                  \
+    2e9 /* of a point in the last round; each round before has half that of the next */
+
+typedef struct hunt {
+    const candy_study *study;
+    const candy_threshold_search *search;
+    const candy_run_options *options;
+    uint64_t first_count;
+    double low, high;     /* where the next round looks */
+    candy_outcome before; /* CANDY_UNDECIDED while no change is being followed */
+} hunt;
+
+static candy_status run_round(const hunt *self, uint32_t halvings, candy_threshold_round *round,
+                              candy_error *error) {
+    const candy_threshold_search *search = self->search;
+    candy_study study = *self->study;
+    study.steps = round->steps = study.steps >> halvings;
+    study.lattices = search->lattices;
+    study.track = 0;
+    /* Far above any critical reaction, and a bound on what a supercritical one can cost. */
+    if (study.escape == 0) study.escape = 256 * (uint64_t)study.steps + 16 * self->first_count;
+    const double work = search->lattices ? 0 : ldexp(LAST_WORK * search->effort, -(int)halvings);
+    for (uint32_t i = 0; i < POINTS; i++) {
+        const double s = self->low + (self->high - self->low) * i / (POINTS - 1);
+        const uint32_t tick = (uint32_t)lround(s * CANDY_LINE_TICKS);
+        candy_line_weights(search, study.colours, tick, study.weights);
+        /* Below 2^53, so that JSON holds it as a number. */
+        study.seed = candy_stage_seed(self->study->seed, CANDY_FOR_THRESHOLD,
+                                      (uint64_t)study.steps << 32 | i) >>
+                     11;
+        round->points[i].s = (double)tick / CANDY_LINE_TICKS;
+        CANDY_TRY(candy_threshold_measure(study, work, self->options, &round->points[i], error));
+    }
+    return CANDY_OK;
+}
+
+static void look_around(hunt *self, double centre, double reach) {
+    reach = fmax(reach, 2.0 * POINTS / CANDY_LINE_TICKS);
+    self->low = fmax(centre - reach, 0);
+    self->high = fmin(centre + reach, 1);
+}
+
+/* The change has left the points: look further that way, or afresh if the line ends there. */
+static void follow_lost(hunt *self, const candy_location *location) {
+    const double width = self->high - self->low;
+    const bool lower = location->changes != 0;
+    if (self->before == CANDY_UNDECIDED || (self->low == 0 && self->high == 1))
+        self->before = CANDY_UNDECIDED;
+    else if (lower ? self->low == 0 : self->high == 1)
+        look_around(self, lower ? 0 : 1, width);
+    else
+        look_around(self, lower ? self->low : self->high, width);
+}
+
+static bool all_have(const candy_threshold_round *round, candy_outcome outcome) {
+    for (int i = 0; i < POINTS; i++)
+        if (round->points[i].outcome != outcome) return false;
+    return true;
+}
+
+/* The error of a finite horizon T falls like T^(-1/nu) or faster, where nu is the exponent of the
+ * correlation time. For nu <= 2, it is at most the shift since T/4, or 2.5 times that since T/2. */
+static double horizon_error(const candy_threshold *found) {
+    const candy_threshold_round *last = &found->rounds[found->round_count - 1];
+    if (!isnan(last[-2].estimate)) return fabs(last->estimate - last[-2].estimate);
+    if (!isnan(last[-1].estimate)) return 2.5 * fabs(last->estimate - last[-1].estimate);
+    return last->points[POINTS - 1].s - last->points[0].s;
+}
+
+static void conclude(const hunt *self, candy_threshold *found) {
+    const candy_threshold_round *last = &found->rounds[found->round_count - 1];
+    found->value = last->estimate;
+    found->error = last->error;
+    found->found = !isnan(found->value);
+    found->low = found->high = found->horizon_error = NAN;
+    found->exponents = (candy_slopes){0, 0, {NAN, NAN}, {NAN, NAN}, {NAN, NAN}};
+    if (!found->found) return;
+    found->before = self->before;
+    found->horizon_error = horizon_error(found);
+    const double half_width = 1.96 * found->error + found->horizon_error;
+    found->low = fmax(found->value - half_width, 0);
+    found->high = fmin(found->value + half_width, 1);
+    found->exponents = candy_threshold_exponents(last->points, found->value, half_width / 1.96);
+}
+
+static candy_status search_line(hunt *self, candy_threshold *found, candy_error *error) {
+    uint32_t rounds = 0;
+    while (self->study->steps >> rounds >= FIRST_HORIZON) rounds++;
+    while (found->round_count < rounds) {
+        candy_threshold_round *round = &found->rounds[found->round_count++];
+        CANDY_TRY(run_round(self, rounds - found->round_count, round, error));
+        const candy_location location = candy_threshold_locate(round->points, self->before);
+        round->estimate = location.value;
+        round->error = location.error;
+        if (self->search->finished_round) self->search->finished_round(self->search->user, round);
+        const bool whole = self->low == 0 && self->high == 1;
+        if (whole) found->changes = location.changes;
+        if (isnan(location.value)) {
+            follow_lost(self, &location);
+            if (!whole || location.before == CANDY_UNDECIDED) continue;
+            if (!all_have(round, round->points[0].outcome) || !round->points[0].outcome) continue;
+            found->before = round->points[0].outcome;
+            break;
+        }
+        self->before = location.before;
+        look_around(self, location.value, location.reach);
+    }
+    conclude(self, found);
+    return CANDY_OK;
+}
+
+static candy_status check(const candy_study *study, const candy_threshold_search *search,
+                          candy_error *error) {
+    if (search->struct_size != sizeof *search)
+        return CANDY_FAIL(error, CANDY_BAD_INPUT,
+                          "the search must begin from CANDY_THRESHOLD_SEARCH_INIT");
+    CANDY_TRY(candy_study_check(study, error));
+    if (study->geometry != CANDY_SPREAD)
+        return CANDY_FAIL(error, CANDY_BAD_INPUT, "a threshold needs the infinite lattice");
+    if (study->steps < CANDY_THRESHOLD_MIN_STEPS)
+        return CANDY_FAIL(error, CANDY_BAD_INPUT,
+                          "--steps is %" PRIu32 ", but a threshold needs at least %d, to see how "
+                          "it moves with the horizon",
+                          study->steps, CANDY_THRESHOLD_MIN_STEPS);
+    if (!(search->effort > 0 && search->effort <= 1e9))
+        return CANDY_FAIL(error, CANDY_BAD_INPUT,
+                          "--effort is %g, but must be above 0 and at most 1e9", search->effort);
+    bool from = false, to = false, differ = false;
+    for (uint32_t c = 0; c < study->colours; c++) {
+        from |= search->from[c] != 0;
+        to |= search->to[c] != 0;
+        differ |= search->from[c] != search->to[c];
+    }
+    if (!from || !to || !differ)
+        return CANDY_FAIL(error, CANDY_BAD_INPUT,
+                          "--from and --to must be two different distributions");
+    return CANDY_OK;
+}
+
+candy_status candy_threshold_find(const candy_study *study, const candy_threshold_search *search,
+                                  const candy_run_options *options, candy_threshold **threshold,
+                                  candy_error *error) {
+    CANDY_TRY(check(study, search, error));
+    hunt self = {study, search, options, 0, 0, 1, CANDY_UNDECIDED};
+    CANDY_TRY(candy_study_first_count(study, &self.first_count, error));
+    candy_threshold *found = calloc(1, sizeof *found);
+    if (!found) return CANDY_OUT_OF_MEMORY(error);
+    const candy_status status = search_line(&self, found, error);
+    if (status == CANDY_OK)
+        *threshold = found;
+    else
+        free(found);
+    return status;
+}
+
+void candy_threshold_destroy(candy_threshold *threshold) {
+    free(threshold);
+}

@@ -1,0 +1,94 @@
+/* One point of the threshold search. */
+#include <math.h>
+
+#include "analysis/stage.h"
+#include "analysis/threshold_parts.h"
+#include "base/error.h"
+#include "report/jackknife.h"
+#include "report/slopes.h"
+#include "report/verdict.h"
+
+enum { FIRST_LATTICES = 64, LEAST_DEATHS = 5 };
+
+/* The rows hold T/16, T/8, T/4, T/2 and T. */
+enum { SIXTEENTH, QUARTER = 2, LAST = 4, ROWS };
+
+void candy_line_weights(const candy_threshold_search *line, uint32_t colours, uint32_t tick,
+                        uint64_t *weights) {
+    const uint64_t scale = UINT64_C(1000000000000);
+    candy_wide from_sum = 0, to_sum = 0;
+    for (uint32_t c = 0; c < colours; c++) from_sum += line->from[c], to_sum += line->to[c];
+    for (uint32_t c = 0; c < colours; c++) {
+        /* Rounding up keeps every colour that has any weight. */
+        const candy_wide from = ((candy_wide)line->from[c] * scale + from_sum - 1) / from_sum;
+        const candy_wide to = ((candy_wide)line->to[c] * scale + to_sum - 1) / to_sum;
+        weights[c] = (uint64_t)(from * (CANDY_LINE_TICKS - tick) + to * tick);
+    }
+}
+
+/* In recolourings, with about what a step and a start cost beside them. Counting these, and not
+ * seconds, keeps the search the same on every machine. */
+static double work_done(const candy_result *result) {
+    return (double)candy_blocks_closing(result, CANDY_TOTAL_RECOLOURINGS).total +
+           40 * (double)candy_blocks_closing(result, CANDY_TOTAL_STEPS).total +
+           40 * (double)candy_result_lattices(result);
+}
+
+/* A few survivors do most of the work, so the cost is known only roughly until many have run. */
+static candy_status spend(candy_result *result, double work, const candy_run_options *options,
+                          candy_error *error) {
+    for (double lattices = FIRST_LATTICES;;) {
+        CANDY_TRY(candy_stage_run(result, (uint64_t)lattices, options, error));
+        const double growth = fmin(work / work_done(result), (double)CANDY_MAX_LATTICES / lattices);
+        if (growth < 1.25) return CANDY_OK;
+        lattices = floor(lattices * fmin(growth, 16));
+    }
+}
+
+static double alive_at(const candy_result *result, uint32_t row) {
+    return (double)candy_blocks_at(result, row, CANDY_SUM_ALIVE).total;
+}
+
+/* Given the lattices alive at its start, the fall ln(from / to) over a span of time has variance
+ * 1 / to - 1 / from, and is independent of the earlier falls. */
+static void measure_curvature(const candy_result *result, candy_threshold_point *point) {
+    const uint32_t *times = candy_result_study(result)->times;
+    const uint32_t rows[] = {SIXTEENTH, QUARTER, LAST};
+    double slope[2], variance = 0;
+    point->curvature = point->curvature_error = NAN;
+    for (int span = 0; span < 2; span++) {
+        const double from = alive_at(result, rows[span]), to = alive_at(result, rows[span + 1]);
+        if (from - to < LEAST_DEATHS || to < LEAST_DEATHS) return;
+        const double fall = log(from / to);
+        slope[span] = fall / log((double)times[rows[span + 1]] / times[rows[span]]);
+        variance += (1 / to - 1 / from) / (fall * fall);
+    }
+    point->curvature = log(slope[1] / slope[0]);
+    point->curvature_error = sqrt(variance);
+}
+
+candy_status candy_threshold_measure(candy_study study, double work,
+                                     const candy_run_options *options, candy_threshold_point *point,
+                                     candy_error *error) {
+    uint32_t times[ROWS];
+    for (uint32_t row = 0; row < ROWS; row++) times[row] = study.steps >> (LAST - row);
+    study.times = times;
+    study.time_count = ROWS;
+    if (work != 0) study.lattices = FIRST_LATTICES;
+    candy_result *result = NULL;
+    CANDY_TRY(candy_result_create(&study, &result, error));
+    const candy_status status = work != 0 ? spend(result, work, options, error)
+                                          : candy_stage_run(result, study.lattices, options, error);
+    if (status == CANDY_OK) {
+        candy_verdict verdict;
+        candy_verdict_judge(result, &verdict);
+        point->seed = study.seed;
+        point->lattices = candy_result_lattices(result);
+        point->alive = candy_stage_survivors(result);
+        point->outcome = verdict.outcome;
+        point->slopes = candy_slopes_between(result, QUARTER, LAST);
+        measure_curvature(result, point);
+    }
+    candy_result_destroy(result);
+    return status;
+}

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "base/output.h"
+#include "cli/analysis/verdict.h"
 #include "cli/json.h"
 #include "cli/simulate/table.h"
 
@@ -56,7 +57,10 @@ static candy_status say_survival(cli_report *report, candy_error *error) {
 
 /* Gives the report its closing sentence. */
 static candy_status conclude(cli_report *report, candy_error *error) {
-    return say_survival(report, error);
+    if (!json_object_get(report->document, "verdict") || !candy_result_lattices(report->result))
+        return say_survival(report, error);
+    cli_verdict_sentence(report->document, report->sentence);
+    return CANDY_OK;
 }
 
 candy_status cli_report_make(const candy_result *result, cli_report *report, candy_error *error) {
@@ -94,7 +98,7 @@ static bool rescue(const json_t *document, bool prints_json, candy_error *error)
 
 static candy_status print(const cli_report *report, bool json, candy_error *error) {
     if (json) return cli_json_print(json_incref(report->document), error);
-    CANDY_TRY(cli_table_print(report->document, error));
+    CANDY_TRY((report->table ? report->table : cli_table_print)(report->document, error));
     puts(report->sentence);
     return CANDY_OK;
 }

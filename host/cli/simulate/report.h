@@ -7,8 +7,9 @@
 
 typedef struct cli_report {
     const candy_result *result;
-    json_t *document;                  /* for --json and --out */
-    char sentence[CANDY_MESSAGE_SIZE]; /* ends the table */
+    json_t *document;                                                  /* for --json and --out */
+    char sentence[CANDY_MESSAGE_SIZE];                                 /* ends the table */
+    candy_status (*table)(const json_t *document, candy_error *error); /* NULL: cli_table_print */
 } cli_report;
 
 extern const cli_option cli_out_options[];

@@ -1,6 +1,7 @@
 /* `spread` and `box`, in four stages: study, run, report, write. */
 #include <stdio.h>
 
+#include "cli/analysis/precision.h"
 #include "cli/json.h"
 #include "cli/simulate/commands.h"
 #include "cli/simulate/job.h"
@@ -53,6 +54,7 @@ static candy_status publish(const cli_job *job, candy_error *error) {
 static candy_status simulate(const cli_args *args, candy_geometry geometry, candy_error *error) {
     cli_job job = {.args = args, .shard = {0, 1}};
     candy_status status = prepare(&job, geometry, error);
+    if (status == CANDY_OK) status = cli_precision_apply(args, &job.options, &job.result, error);
     if (status == CANDY_OK) status = cli_job_run(&job, error);
     if (status == CANDY_OK) status = publish(&job, error);
     candy_result_destroy(job.result);
@@ -74,8 +76,9 @@ const cli_command cli_spread_command = {
                    "reports how often the reaction is still going at each step, how many sites "
                    "are unstable, and how far they lie from the start.",
     .example = "candy spread --dim 2 --kappa 3 --lattices 10000 --steps 64",
-    .groups = {cli_model_options, cli_spread_options, cli_sample_options, cli_record_options,
-               cli_run_options, shard_options, cli_out_options, cli_json_options},
+    .groups = {cli_model_options, cli_spread_options, cli_sample_options, cli_precision_options,
+               cli_record_options, cli_run_options, shard_options, cli_out_options,
+               cli_json_options},
     .run = run_spread,
 };
 
@@ -85,7 +88,8 @@ const cli_command cli_box_command = {
     .description = "Runs many finite lattices, and reports how often the reaction is still going "
                    "at each step and the density of unstable sites.",
     .example = "candy box --size 64x64 --colours 3 --lattices 1000",
-    .groups = {cli_model_options, cli_box_options, cli_sample_options, cli_record_options,
-               cli_run_options, shard_options, cli_out_options, cli_json_options},
+    .groups = {cli_model_options, cli_box_options, cli_sample_options, cli_precision_options,
+               cli_record_options, cli_run_options, shard_options, cli_out_options,
+               cli_json_options},
     .run = run_box,
 };

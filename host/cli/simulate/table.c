@@ -4,18 +4,12 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "base/text.h"
+#include "cli/analysis/verdict.h"
 #include "files/describe.h"
 
 enum { MAX_COLUMNS = 16, MAX_DECIMALS = 12 };
 
-/* A column is left out if the rows lack its field. */
-typedef struct column {
-    const char *title, *field;
-    const char *error_field; /* decides how many digits are shown; NULL for six */
-} column;
-
-static const column SERIES_COLUMNS[] = {
+static const cli_column SERIES_COLUMNS[] = {
     {"t", "t", NULL},
     {"alive", "alive", NULL},
     {"censored", "censored", NULL},
@@ -31,7 +25,7 @@ static const column SERIES_COLUMNS[] = {
     {0},
 };
 
-static const column AVALANCHE_COLUMNS[] = {
+static const cli_column AVALANCHE_COLUMNS[] = {
     {"avalanche", "measure", NULL},
     {"mean", "mean", "mean_error"},
     {"error", "mean_error", "mean_error"},
@@ -42,8 +36,7 @@ static const column AVALANCHE_COLUMNS[] = {
     {0},
 };
 
-/* A value down to the second digit of its error, or a dash if it is unknown. */
-static candy_short_text cell(const json_t *row, const char *field, const char *error_field) {
+candy_short_text cli_table_cell(const json_t *row, const char *field, const char *error_field) {
     const json_t *value = json_object_get(row, field);
     const double number = json_number_value(value);
     const double error = error_field ? json_number_value(json_object_get(row, error_field)) : 0;
@@ -62,18 +55,17 @@ static candy_short_text cell(const json_t *row, const char *field, const char *e
     return out;
 }
 
-/* `hidden` is a field to leave out, or "". */
-static void print_rows(const json_t *rows, const column *columns, const char *hidden) {
+void cli_table_rows(const json_t *rows, const cli_column *columns, const char *hidden) {
     int widths[MAX_COLUMNS] = {0};
     for (size_t c = 0; columns[c].title; c++) {
-        const column *shown = &columns[c];
+        const cli_column *shown = &columns[c];
         if (!json_object_get(json_array_get(rows, 0), shown->field) ||
             strcmp(shown->field, hidden) == 0)
             continue;
         size_t width = strlen(shown->title);
         for (size_t r = 0; r < json_array_size(rows); r++) {
-            const size_t length =
-                strlen(cell(json_array_get(rows, r), shown->field, shown->error_field).text);
+            const size_t length = strlen(
+                cli_table_cell(json_array_get(rows, r), shown->field, shown->error_field).text);
             if (length > width) width = length;
         }
         widths[c] = (int)width + (c ? 2 : 0);
@@ -83,9 +75,10 @@ static void print_rows(const json_t *rows, const column *columns, const char *hi
         putchar('\n');
         for (size_t c = 0; columns[c].title; c++)
             if (widths[c])
-                printf(
-                    "%*s", widths[c],
-                    cell(json_array_get(rows, r), columns[c].field, columns[c].error_field).text);
+                printf("%*s", widths[c],
+                       cli_table_cell(json_array_get(rows, r), columns[c].field,
+                                      columns[c].error_field)
+                           .text);
     }
     puts("\n");
 }
@@ -96,7 +89,8 @@ static void print_field(const json_t *object, const char *before, const char *fi
     const json_t *value = json_object_get(object, field);
     if (json_is_null(value)) return;
     printf("%s%s%s", before,
-           json_is_string(value) ? json_string_value(value) : cell(object, field, NULL).text,
+           json_is_string(value) ? json_string_value(value)
+                                 : cli_table_cell(object, field, NULL).text,
            after);
 }
 
@@ -123,20 +117,22 @@ static bool print_avalanches(json_t *avalanches) {
         good = !json_array_append_new(rows, row) &&
                !json_object_set_new(row, "measure", json_string(name));
     }
-    if (good) print_rows(rows, AVALANCHE_COLUMNS, "");
+    if (good) cli_table_rows(rows, AVALANCHE_COLUMNS, "");
     json_decref(rows);
     if (json_is_real(json_object_get(avalanches, "spanning")))
-        printf("Spanning: %s (95%%: %s to %s).\n", cell(avalanches, "spanning", NULL).text,
-               cell(avalanches, "spanning_low", NULL).text,
-               cell(avalanches, "spanning_high", NULL).text);
+        printf("Spanning: %s (95%%: %s to %s).\n",
+               cli_table_cell(avalanches, "spanning", NULL).text,
+               cli_table_cell(avalanches, "spanning_low", NULL).text,
+               cli_table_cell(avalanches, "spanning_high", NULL).text);
     return good;
 }
 
 static void print_stopping_time(const json_t *stopping) {
     if (!json_is_real(json_object_get(stopping, "mean_error"))) return;
     printf("Mean stopping time of the %s that died: %s +/- %s.\n",
-           cell(stopping, "died", NULL).text, cell(stopping, "mean", "mean_error").text,
-           cell(stopping, "mean_error", "mean_error").text);
+           cli_table_cell(stopping, "died", NULL).text,
+           cli_table_cell(stopping, "mean", "mean_error").text,
+           cli_table_cell(stopping, "mean_error", "mean_error").text);
 }
 
 candy_status cli_table_print(const json_t *document, candy_error *error) {
@@ -146,9 +142,10 @@ candy_status cli_table_print(const json_t *document, candy_error *error) {
     const json_t *escape = json_object_get(study, "escape");
     const bool escapes = json_is_string(escape) || json_integer_value(escape) != 0;
     json_decref(study);
-    print_rows(json_object_get(document, "series"), SERIES_COLUMNS, escapes ? "" : "censored");
+    cli_table_rows(json_object_get(document, "series"), SERIES_COLUMNS, escapes ? "" : "censored");
     json_t *avalanches = json_object_get(document, "avalanches");
     if (avalanches && !print_avalanches(avalanches)) return CANDY_OUT_OF_MEMORY(error);
     print_stopping_time(json_object_get(document, "stopping_time"));
+    cli_evidence_print(document);
     return CANDY_OK;
 }

@@ -17,6 +17,8 @@ find_package(Threads REQUIRED)
 # Each layer uses only those before it; docs/architecture.md has the picture.
 add_subdirectory(host/base)
 add_subdirectory(host/model)
+add_subdirectory(host/cpu)
+add_subdirectory(host/gpu)
 add_subdirectory(host/engine)
 
 if(NOT CANDY_ENGINE_ONLY)

@@ -25,6 +25,8 @@ typedef struct candy_snapshot {
 /* Allocates zeroed `words`, and `groups` if `numbered`. The other fields are left to the caller. */
 candy_status candy_snapshot_create(candy_snapshot *snapshot, uint32_t layers, uint64_t group_count,
                                    bool numbered, candy_error *error);
+candy_status candy_snapshot_copy(candy_snapshot *copy, const candy_snapshot *from,
+                                 candy_error *error);
 void candy_snapshot_destroy(candy_snapshot *snapshot);
 
 static inline uint32_t *candy_snapshot_words(const candy_snapshot *snapshot, uint32_t layer,

@@ -5,6 +5,7 @@
 #include <candy/run.h>
 
 #include "base/wide.h"
+#include "model/shared.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -32,6 +33,52 @@ typedef enum candy_total {
 typedef struct candy_cell {
     candy_wide sum[CANDY_SUMS];
 } candy_cell;
+
+/* Counts a living lattice in the cell of a recorded time. */
+CANDY_SHARED void candy_cell_add_alive(candy_cell *cell, uint64_t unstable, candy_wide radius) {
+    cell->sum[CANDY_SUM_ALIVE] += 1;
+    cell->sum[CANDY_SUM_UNSTABLE] += unstable;
+    cell->sum[CANDY_SUM_SQUARES] += (candy_wide)unstable * unstable;
+    cell->sum[CANDY_SUM_RADIUS] += radius;
+}
+
+CANDY_SHARED void candy_cell_add_censored(candy_cell *cell) {
+    cell->sum[CANDY_SUM_ALIVE] += 1;
+    cell->sum[CANDY_SUM_CENSORED] += 1;
+}
+
+/* Counts a finished lattice in a cell of the closing row. */
+CANDY_SHARED void candy_cell_add_finished(candy_cell *cell, candy_fate fate, uint32_t time,
+                                          uint64_t size) {
+    const uint64_t stop = fate == CANDY_DIED ? time : 0;
+    cell->sum[CANDY_TOTAL_LATTICES] += 1;
+    cell->sum[CANDY_TOTAL_STEPS] += time;
+    cell->sum[CANDY_TOTAL_RECOLOURINGS] += size;
+    cell->sum[CANDY_TOTAL_STOP] += stop;
+    cell->sum[CANDY_TOTAL_STOP_SQUARES] += stop * stop;
+}
+
+/* When a lattice is no longer followed. */
+typedef struct candy_horizon {
+    uint32_t steps;
+    uint64_t most; /* unstable sites with which a lattice goes on: the escape, less 1 */
+} candy_horizon;
+
+CANDY_SHARED candy_horizon candy_horizon_of(const candy_study *study) {
+    const candy_horizon horizon = {study->steps, study->escape - 1};
+    return horizon;
+}
+
+CANDY_SHARED bool candy_horizon_goes_on(candy_horizon horizon, uint32_t time, uint64_t unstable) {
+    return unstable - 1 < horizon.most && time < horizon.steps;
+}
+
+/* The fate of a lattice that does not go on. */
+CANDY_SHARED candy_fate candy_horizon_fate(candy_horizon horizon, uint32_t time,
+                                           uint64_t unstable) {
+    if (unstable == 0) return CANDY_DIED;
+    return time == horizon.steps ? CANDY_SURVIVED : CANDY_CENSORED;
+}
 
 typedef enum candy_measure {
     CANDY_MEASURE_SIZE,
@@ -75,8 +122,8 @@ candy_status candy_tally_create(candy_tally *tally, const candy_study *study, ca
 void candy_tally_destroy(candy_tally *tally);
 void candy_tally_add(candy_tally *into, const candy_tally *from);
 
-/* Counts a finished lattice in the closing row and, if it was censored, at the later times. */
-void candy_tally_finish(candy_tally *tally, const candy_study *study, const candy_record *record);
+/* For tallies of the same study. */
+bool candy_tally_equal(const candy_tally *a, const candy_tally *b);
 
 /* Counts a finished lattice's avalanche, if they are tracked. */
 void candy_tally_avalanche(candy_tally *tally, const candy_record *record);

@@ -1,0 +1,291 @@
+/* One pass over a box, segment by segment, shared among the team. */
+#include <string.h>
+
+#include "cpu/box.h"
+#include "cpu/line.h"
+
+enum {
+    MAP_SIZE = BOX_SEGMENT_ROWS + CPU_MAX_BATCH,
+    EDGE_PITCH = BOX_SEGMENT_ROWS,
+    GROUPS_WORTH_SHARING = 1024 /* for each member */
+};
+
+/* A thread's place in the box, and its working memory. */
+typedef struct cursor {
+    cpu_box *box;
+    size_t column;
+    candy_place place;
+    uint64_t unstable;
+    cpu_stencil stencil;
+    _Alignas(64) uint32_t map[MAP_SIZE];
+    uint32_t edge[3][CANDY_MAX_PLANES * EDGE_PITCH]; /* left, own and right, with ghost sites */
+} cursor;
+
+static bool is_periodic(const cpu_box *box) {
+    return box->layout->geometry == CANDY_BOX_PERIODIC;
+}
+
+void candy_box_fill_ghosts(const cpu_box *box, uint32_t *column) {
+    const candy_layout *layout = box->layout;
+    const size_t rows = layout->places[CANDY_AT_ROW];
+    for (uint32_t plane = 0; plane < layout->planes; plane++, column += box->pitch) {
+        if (layout->dim == 1) {
+            cpu_line_fill_ghosts(column, rows, layout->used, is_periodic(box));
+        } else if (is_periodic(box)) {
+            for (size_t j = 1; j < layout->kappa; j++) {
+                *(column - j) = column[rows - j];
+                column[rows - 1 + j] = column[j - 1];
+            }
+        } else {
+            column[-1] = ~column[0];
+            column[rows] = ~column[rows - 1];
+        }
+    }
+}
+
+/* The position `offset` away on a circle, for an offset of at most one turn. */
+static size_t around(size_t at, ptrdiff_t offset, size_t size) {
+    const ptrdiff_t moved = (ptrdiff_t)at + offset;
+    if (moved < 0) return (size_t)moved + size;
+    return (size_t)moved >= size ? (size_t)moved - size : (size_t)moved;
+}
+
+static size_t column_stride(const candy_layout *layout, uint32_t axis) {
+    return layout->places[CANDY_AT_WORD] * (axis == CANDY_AT_W ? layout->places[CANDY_AT_Z] : 1);
+}
+
+/* Whether a flag is set within `reach` of position `at`, on a circle of flags `stride` apart. */
+static bool flag_near(const uint8_t *own, size_t stride, size_t at, size_t size, size_t reach) {
+    const uint8_t *first = own - at * stride;
+    for (ptrdiff_t j = 1; (size_t)j <= reach && (size_t)j < size; j++)
+        if (first[around(at, -j, size) * stride] || first[around(at, j, size) * stride])
+            return true;
+    return false;
+}
+
+/* A new chain must hold a site that was just recoloured. The last word and the last segment can
+ * be narrower than a chain, so the search goes two of them each way. */
+static bool may_be_unstable(const cursor *at, size_t segment) {
+    const cpu_box *box = at->box;
+    const candy_layout *layout = box->layout;
+    const uint8_t *own = box->changed + at->column * box->segments + segment;
+    if (*own || flag_near(own, 1, segment, box->segments, 2) ||
+        flag_near(own, box->segments, at->place.at[CANDY_AT_WORD], layout->places[CANDY_AT_WORD],
+                  2))
+        return true;
+    for (uint32_t axis = CANDY_AT_Z; axis < layout->dim; axis++)
+        if (flag_near(own, column_stride(layout, axis) * box->segments, at->place.at[axis],
+                      layout->places[axis], layout->kappa - 1))
+            return true;
+    return false;
+}
+
+static cpu_far far_column(const cursor *at, uint32_t axis, ptrdiff_t distance) {
+    const cpu_box *box = at->box;
+    const size_t here = at->place.at[axis], size = box->layout->places[axis];
+    if (!is_periodic(box) && here + (size_t)distance >= size) return (cpu_far){0, UINT32_MAX};
+    const size_t stride = column_stride(box->layout, axis) * box->layout->planes * box->pitch;
+    return (cpu_far){
+        ((ptrdiff_t)around(here, distance, size) - (ptrdiff_t)here) * (ptrdiff_t)stride, 0};
+}
+
+static void aim_far(cursor *at) {
+    for (uint32_t axis = CANDY_AT_Z; axis < at->stencil.dim; axis++) {
+        for (ptrdiff_t j = 1; j < at->stencil.kappa; j++) {
+            at->stencil.behind[axis - CANDY_AT_Z][j - 1] = far_column(at, axis, -j);
+            at->stencil.ahead[axis - CANDY_AT_Z][j - 1] = far_column(at, axis, j);
+        }
+    }
+}
+
+/* Writes the ghost sites of the rows that `first` begins into the cursor's edge columns. */
+static void copy_ends(cursor *at, const uint32_t *first, uint32_t rows) {
+    const cpu_box *box = at->box;
+    const candy_layout *layout = box->layout;
+    const size_t across = layout->places[CANDY_AT_WORD], stride = layout->planes * box->pitch;
+    const uint32_t used = layout->used;
+    const bool periodic = is_periodic(box);
+    const size_t lanes = box->tools->kernels->lanes, whole = (rows + lanes - 1) / lanes * lanes;
+    for (uint32_t plane = 0; plane < layout->planes; plane++, first += box->pitch) {
+        const uint32_t *last = first + (across - 1) * stride;
+        const uint32_t *next_to_last = across > 1 ? last - stride : last;
+        uint32_t *restrict before = at->edge[0] + plane * EDGE_PITCH;
+        uint32_t *restrict filled = at->edge[1] + plane * EDGE_PITCH;
+        uint32_t *restrict after = at->edge[2] + plane * EDGE_PITCH;
+        for (size_t row = 0; row < whole; row++) {
+            const candy_row_ends ends =
+                candy_edge_ends(first[row], next_to_last[row], last[row], used, periodic);
+            before[row] = ends.before;
+            filled[row] = ends.last;
+            after[row] = ends.after;
+        }
+    }
+}
+
+static void aim_sides(cursor *at, const uint32_t *own, uint32_t rows) {
+    const cpu_box *box = at->box;
+    const candy_layout *layout = box->layout;
+    const size_t across = layout->places[CANDY_AT_WORD], word = at->place.at[CANDY_AT_WORD];
+    const size_t stride = layout->dim == 1 ? 1 : layout->planes * box->pitch;
+    cpu_stencil *stencil = &at->stencil;
+    stencil->own = stencil->centre = stencil->left = stencil->right = (cpu_column){own, box->pitch};
+    stencil->sites = UINT32_MAX;
+    if (layout->dim == 1) {
+        stencil->left.words--;
+        stencil->right.words++;
+        return;
+    }
+    const uint32_t *first = own - word * stride;
+    stencil->left.words = first + around(word, -1, across) * stride;
+    stencil->right.words = first + around(word, 1, across) * stride;
+    if (is_periodic(box) && layout->used == 32) return;
+
+    const bool sees_spare_bits = word + 2 == across && layout->used < layout->kappa - 1;
+    if (word > 0 && word + 1 < across && !sees_spare_bits) return;
+    copy_ends(at, first, rows);
+    if (word == 0) stencil->left = (cpu_column){at->edge[0], EDGE_PITCH};
+    if (word + 2 == across) stencil->right = (cpu_column){at->edge[1], EDGE_PITCH};
+    if (word + 1 == across) {
+        stencil->centre = (cpu_column){at->edge[1], EDGE_PITCH};
+        stencil->right = (cpu_column){at->edge[2], EDGE_PITCH};
+        stencil->sites = candy_bits_low(layout->used);
+    }
+}
+
+static cpu_run run_at(cursor *at, size_t segment, uint32_t step, uint32_t *to) {
+    const cpu_box *box = at->box;
+    const size_t row = segment * BOX_SEGMENT_ROWS, left = box->layout->places[CANDY_AT_ROW] - row;
+    at->place.at[CANDY_AT_ROW] = row;
+    return (cpu_run){
+        .counter = candy_draw_counter(box->moment.lattice, step,
+                                      candy_layout_group(box->layout, at->place)),
+        .group_stride = box->layout->stride[CANDY_AT_ROW],
+        .from = box_column(box, box->now, at->column) + row,
+        .to = box_column(box, to, at->column) + row,
+        .plane_stride = box->pitch,
+        .rows = left < BOX_SEGMENT_ROWS ? (uint32_t)left : BOX_SEGMENT_ROWS,
+    };
+}
+
+static bool randomise_segment(cursor *at, size_t segment) {
+    const cpu_tools *tools = at->box->tools;
+    const cpu_run run = run_at(at, segment, CANDY_STEP_OF_START, at->box->now);
+    memset(at->map, 0xff, run.rows * sizeof *at->map);
+    memset(at->map + run.rows, 0, CPU_MAX_BATCH * sizeof *at->map);
+    tools->kernels->recolour(&tools->dice, &run, at->map);
+    return true;
+}
+
+/* Returns whether it wrote to `next`. A segment that is skipped is the same in both copies,
+ * since it was copied unchanged the last time that it was visited. */
+static bool step_segment(cursor *at, size_t segment) {
+    cpu_box *box = at->box;
+    const cpu_kernels *kernels = box->tools->kernels;
+    uint8_t *changing = box->changing + at->column * box->segments + segment;
+    *changing = false;
+    if (!may_be_unstable(at, segment)) return false;
+
+    const cpu_run run = run_at(at, segment, box->moment.time + 1, box->next);
+    aim_sides(at, run.from, run.rows);
+    kernels->mark(&at->stencil, run.rows, at->map);
+    if (run.rows % CPU_MAX_BATCH != 0)
+        memset(at->map + run.rows, 0, CPU_MAX_BATCH * sizeof *at->map);
+    if (box->layout->dim == 1 && segment + 1 == box->segments)
+        at->map[run.rows - 1] &= candy_bits_low(box->layout->used);
+
+    const uint64_t unstable = kernels->count(at->map, run.rows);
+    at->unstable += unstable;
+    *changing = unstable > 0;
+    if (box->touched) {
+        uint32_t *touched = box->touched + at->column * box->pitch + segment * BOX_SEGMENT_ROWS;
+        for (uint32_t row = 0; row < run.rows; row++) touched[row] |= at->map[row];
+    }
+    if (box->moment.last) return false;
+    kernels->recolour(&box->tools->dice, &run, at->map);
+    return true;
+}
+
+/* Threads take whole columns, and fill their ghosts at once, unless there are too few. */
+static bool splits_columns(const cpu_box *box) {
+    return box->shared && box->columns < (size_t)4 * candy_team_size(box->tools->team);
+}
+
+typedef bool segment_work(cursor *at, size_t segment);
+
+/* Works on the segments first .. end - 1, numbered through all columns. */
+static inline void walk(cursor *at, size_t first, size_t end, segment_work *work, uint32_t *copy) {
+    const cpu_box *box = at->box;
+    const candy_layout *layout = box->layout;
+    const size_t across = layout->places[CANDY_AT_WORD], deep = layout->places[CANDY_AT_Z];
+    const bool fills_ghosts = !splits_columns(box);
+    size_t segment = 0;
+    at->column = 0;
+    at->place = (candy_place){{0}};
+    if (first > 0) {
+        segment = first % box->segments;
+        at->column = first / box->segments;
+        at->place = box_place(box, at->column);
+    }
+    aim_far(at);
+    for (bool wrote = false; first < end; first++) {
+        wrote |= work(at, segment);
+        if (++segment < box->segments) continue;
+        if (wrote && fills_ghosts) candy_box_fill_ghosts(box, box_column(box, copy, at->column));
+        wrote = false, segment = 0;
+        at->column++;
+        if (++at->place.at[CANDY_AT_WORD] < across) continue;
+        at->place.at[CANDY_AT_WORD] = 0;
+        if (++at->place.at[CANDY_AT_Z] == deep)
+            at->place.at[CANDY_AT_Z] = 0, at->place.at[CANDY_AT_W]++;
+        if (first + 1 < end) aim_far(at);
+    }
+}
+
+static inline void take_share(cpu_box *box, uint32_t member, segment_work *work, uint32_t *copy) {
+    cursor at; /* too large to clear on every step */
+    at.box = box;
+    at.unstable = 0;
+    at.stencil.dim = box->layout->dim;
+    at.stencil.kappa = box->layout->kappa;
+    at.stencil.planes = box->layout->planes;
+    const size_t total = box->columns * box->segments;
+    if (!box->shared) {
+        walk(&at, 0, total, work, copy);
+        atomic_store_explicit(&box->unstable, at.unstable, memory_order_relaxed);
+        return;
+    }
+    /* Each member keeps to the same part from step to step, which stays in its cache. */
+    const size_t members = candy_team_size(box->tools->team);
+    const size_t unit = splits_columns(box) ? 1 : box->segments, units = total / unit;
+    walk(&at, units * member / members * unit, units * (member + 1) / members * unit, work, copy);
+    box->unstable += at.unstable;
+}
+
+static void randomise_share(void *box, uint32_t member) {
+    take_share(box, member, randomise_segment, ((cpu_box *)box)->now);
+}
+
+static void step_share(void *box, uint32_t member) {
+    take_share(box, member, step_segment, ((cpu_box *)box)->next);
+}
+
+static void run_pass(cpu_box *box, cpu_task *task, uint32_t *copy) {
+    cpu_team *team = box->tools->team;
+    box->shared = team && box->layout->group_count / GROUPS_WORTH_SHARING >= candy_team_size(team);
+    atomic_store_explicit(&box->unstable, 0, memory_order_relaxed);
+    candy_team_run(box->shared ? team : NULL, task, box);
+    if (!splits_columns(box)) return;
+    for (size_t column = 0; column < box->columns; column++)
+        candy_box_fill_ghosts(box, box_column(box, copy, column));
+}
+
+void candy_box_randomise(cpu_box *box, uint64_t lattice) {
+    box->moment = (cpu_moment){.lattice = lattice};
+    run_pass(box, randomise_share, box->now);
+}
+
+uint64_t candy_box_pass(cpu_box *box, cpu_moment moment) {
+    box->moment = moment;
+    run_pass(box, step_share, box->next);
+    return box->unstable;
+}

@@ -1,0 +1,98 @@
+/* The loops that are compiled once for each set of vector instructions. */
+#ifndef CANDY_CPU_KERNELS_H
+#define CANDY_CPU_KERNELS_H
+
+#include <stddef.h>
+
+#include <candy/run.h>
+
+#include "base/wide.h"
+#include "model/draw.h"
+
+enum {
+    CPU_MAX_LANES = 16, /* words in the widest vector */
+    CPU_MAX_BATCH = 64, /* words that a kernel may read or write past a mask's end */
+    CPU_MAX_REACH = CANDY_MAX_KAPPA - 1
+};
+
+/* The draw rule with its Philox round keys spread over vectors. */
+typedef struct cpu_dice {
+    _Alignas(64) unsigned char keys[20 * 4 * CPU_MAX_LANES];
+    const candy_draw *draw;
+    uint32_t planes;
+} cpu_dice;
+
+/* Words in consecutive rows, for each plane. */
+typedef struct cpu_column {
+    const uint32_t *words;
+    size_t plane_stride;
+} cpu_column;
+
+/* A column at some distance along z or w. */
+typedef struct cpu_far {
+    ptrdiff_t offset; /* from the own column */
+    uint32_t wall;    /* all ones if it lies past a wall */
+} cpu_far;
+
+/* A column and all that its stability depends on. Its ghost rows are in place. */
+typedef struct cpu_stencil {
+    uint32_t dim, kappa, planes;
+    uint32_t sites; /* the bits of each word that count */
+    cpu_column own;
+    cpu_column left, centre, right; /* `centre` is `own` with ghosts in its spare bits */
+    cpu_far behind[2][CPU_MAX_REACH], ahead[2][CPU_MAX_REACH]; /* [z or w][distance - 1] */
+} cpu_stencil;
+
+/* Groups in consecutive bands of one column. */
+typedef struct cpu_run {
+    candy_counter counter; /* of the first */
+    uint64_t group_stride;
+    const uint32_t *from;
+    uint32_t *to;
+    size_t plane_stride;
+    uint32_t rows; /* whole vectors are read and written */
+} cpu_run;
+
+/* Groups from anywhere, gathered so that only those with unstable sites cost random numbers. */
+enum { CPU_LIST_SIZE = 128 };
+typedef struct cpu_list {
+    _Alignas(64) candy_counter counters[CPU_LIST_SIZE];
+    uint32_t unstable[CPU_LIST_SIZE][4];
+    uint32_t *words[CPU_LIST_SIZE];
+    size_t plane_stride;
+} cpu_list;
+
+/* What a search for chains found. */
+typedef struct cpu_survey {
+    uint64_t unstable;
+    candy_wide radius;
+} cpu_survey;
+
+struct cpu_field;
+struct cpu_flock;
+
+typedef struct cpu_kernels {
+    const char *name;
+    uint32_t lanes;
+    void (*prepare)(cpu_dice *dice, const candy_draw *draw, uint32_t planes);
+
+    /* Writes the stability map of whole vectors of rows. */
+    void (*mark)(const cpu_stencil *stencil, uint32_t rows, uint32_t *unstable);
+    uint64_t (*count)(const uint32_t *unstable, uint32_t rows);
+    void (*recolour)(const cpu_dice *dice, const cpu_run *run, const uint32_t *unstable);
+
+    /* Over the entries first .. end - 1 of the field's active list. */
+    cpu_survey (*survey_tiles)(const struct cpu_field *field, uint32_t *scratch, size_t first,
+                               size_t end, bool with_radius);
+    void (*recolour_tiles)(const struct cpu_field *field, size_t first, size_t end,
+                           uint64_t lattice, uint32_t step);
+
+    /* Survey every lattice of a flock, drop those that end, and recolour the rest. */
+    candy_status (*step_lines)(struct cpu_flock *flock, candy_error *error);
+    candy_status (*step_windows)(struct cpu_flock *flock, candy_error *error);
+} cpu_kernels;
+
+/* Those for `vector`, or NULL if this processor or this build lacks them. */
+const cpu_kernels *candy_cpu_kernels(candy_vector vector);
+
+#endif

@@ -1,0 +1,15 @@
+#include "cpu/kernels/names.h"
+#include "cpu/kernels/vector.h"
+
+const cpu_kernels candy_cpu_table = {
+    .name = CPU_VARIANT,
+    .lanes = LANES,
+    .prepare = candy_cpu_prepare,
+    .mark = candy_cpu_mark,
+    .count = candy_cpu_count,
+    .recolour = candy_cpu_recolour,
+    .survey_tiles = candy_cpu_survey_tiles,
+    .recolour_tiles = candy_cpu_recolour_tiles,
+    .step_lines = candy_cpu_step_lines,
+    .step_windows = candy_cpu_step_windows,
+};

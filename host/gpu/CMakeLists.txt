@@ -1,0 +1,1 @@
+candy_module(gpu SOURCES absent.c)

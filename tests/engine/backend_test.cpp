@@ -1,0 +1,179 @@
+/* One suite for every back end. It is linked twice: with the real kernels, whose tests are skipped
+ * when there is no card, and with the same kernels on the stand-in. */
+#include <gtest/gtest.h>
+
+#include "engine/cases.h"
+
+namespace {
+
+struct Target {
+    const char *name;
+    candy_run_options options;
+};
+
+void PrintTo(const Target &target, std::ostream *out) {
+    *out << target.name;
+}
+
+class Backend : public testing::TestWithParam<Target> {
+  protected:
+    void SetUp() override {
+        candy_backend backend;
+        char reason[CANDY_MESSAGE_SIZE];
+        candy_error error;
+        if (candy_backend_choose(&options(), &backend, reason, &error) != CANDY_OK)
+            GTEST_SKIP() << error.message;
+    }
+
+    static const candy_run_options &options() { return GetParam().options; }
+
+    static void expect_reference(const Case &what, bool with_records = true) {
+        EXPECT_EQ(
+            first_difference(simulate(what, options(), with_records), expected(what, with_records)),
+            "")
+            << what.describe();
+    }
+
+    /* For studies too large for the reference, whose judgement of that path is in other tests. */
+    static void expect_portable(const Case &what, const candy_run_options &how = options()) {
+        EXPECT_EQ(
+            first_difference(simulate(what, how), simulate(what, on_cpu(1, CANDY_VECTOR_PORTABLE))),
+            "")
+            << what.describe();
+    }
+};
+
+TEST_P(Backend, RandomSpreadsMatchTheReference) {
+    for (uint32_t seed = 0; seed < 80; seed++) expect_reference(random_spread(seed), seed % 3 != 0);
+}
+
+TEST_P(Backend, RandomBoxesMatchTheReference) {
+    for (uint32_t seed = 0; seed < 140; seed++) expect_reference(random_box(seed), seed % 3 != 0);
+}
+
+TEST_P(Backend, GrowthCrossesTileBordersInEveryDirection) {
+    expect_reference(spread(2, 2, 2, 60));
+    expect_reference(spread(2, 3, 3, 130));
+    expect_reference(spread(3, 2, 1, 22).probabilities("0.9,0.1"));
+    expect_reference(spread(4, 2, 1, 8));
+    /* A block of one colour that covers the background as fast as it can. */
+    expect_reference(spread(1, 2, 2, 1200).probabilities("0.9,0.1"));
+    expect_reference(spread(1, 16, 1, 60).probabilities("0.97,0.03").tile({15}, {1}));
+}
+
+TEST_P(Backend, LinesThatOutgrowTheirWindowMatchTheReference) {
+    expect_reference(spread(1, 2, 300, 150), false);
+    expect_reference(spread(1, 3, 100, 100).probabilities("0.8,0.2"), false);
+    Case escaping = spread(1, 2, 200, 150);
+    escaping.study.escape = 24;
+    expect_reference(escaping, false);
+}
+
+TEST_P(Backend, AllWeightOnOneColourNeverEnds) {
+    expect_reference(spread(2, 3, 2, 9).probabilities("1,0"));
+    expect_reference(box({40, 9}, CANDY_BOX_OPEN, 3, 2, 9).probabilities("0,0,1"));
+}
+
+TEST_P(Backend, LargeToriMatchTheReference) {
+    expect_reference(box({256, 132}, CANDY_BOX_PERIODIC, 3, 2, 9));
+    expect_reference(box({32, 1100}, CANDY_BOX_PERIODIC, 2, 1, 6));
+    expect_reference(box({1056, 32}, CANDY_BOX_PERIODIC, 3, 1, 5));
+    expect_reference(box({64, 24, 20}, CANDY_BOX_PERIODIC, 3, 1, 4));
+}
+
+TEST_P(Backend, LongRunsOfLargeBoxesMatchThePortablePath) {
+    expect_portable(box({192, 200}, CANDY_BOX_PERIODIC, 3, 3, 70));
+    expect_portable(box({201, 190}, CANDY_BOX_PERIODIC, 4, 2, 70));
+    expect_portable(box({200, 150}, CANDY_BOX_OPEN, 2, 2, 35).probabilities("0.2,0.2,0.2,0.2,0.2"));
+}
+
+TEST_P(Backend, ChainsWakeFrozenPartsOfABox) {
+    for (const candy_geometry geometry : {CANDY_BOX_PERIODIC, CANDY_BOX_OPEN}) {
+        Case wide = box({162, 40}, geometry, 2, 1, 130), tall = box({4, 1026}, geometry, 3, 1, 30);
+        Case deep = box({4, 4, 40}, geometry, 3, 2, 40);
+        wide.study.start = deep.study.start = CANDY_START_BLOCK;
+        tall.start({4, 1}, {0, 0, 0, 0}).probabilities("0.8,0.2");
+        for (const Case &what : {wide, tall, deep}) expect_reference(what);
+    }
+    expect_reference(box({65, 514}, CANDY_BOX_PERIODIC, 4, 1, 40));
+}
+
+TEST_P(Backend, StoppingInMidFlightChangesNothing) {
+    Case tracked = spread(2, 3, 3, 80), tracked_box = box({70, 300}, CANDY_BOX_OPEN, 3, 2, 70);
+    tracked.study.track = tracked_box.study.track = CANDY_TRACK_AVALANCHES;
+    tracked_box.study.start = CANDY_START_BLOCK;
+    tracked_box.study.block = 9;
+    for (const Case &what : {tracked, tracked_box, spread(3, 3, 1, 36), spread(1, 2, 5, 200),
+                             box({256, 128}, CANDY_BOX_PERIODIC, 3, 2, 70),
+                             box({100}, CANDY_BOX_PERIODIC, 2, 4, 150)}) {
+        /* Every other stretch is run by another back end. */
+        Runner runner(what, true);
+        int stops = 0, suspended = 0;
+        while (
+            !runner.run(stops % 2 ? on_cpu(2) : options(), stops % 3 ? CANDY_STOP : CANDY_PAUSE)) {
+            suspended += runner.result()->snapshot_count > 0;
+            ASSERT_LT(++stops, 2000);
+        }
+        EXPECT_GT(suspended, 0) << what.describe();
+        EXPECT_EQ(first_difference(runner.numbers(), simulate(what, on_cpu(), true)), "")
+            << what.describe();
+    }
+}
+
+TEST_P(Backend, AStudyLargerThanTheMemoryStillRuns) {
+    candy_run_options little = options();
+    little.memory = 200000;
+    expect_portable(spread(2, 3, 60, 70), little);
+    expect_portable(box({256, 256}, CANDY_BOX_PERIODIC, 3, 25, 4), little);
+}
+
+TEST_P(Backend, ALatticeLargerThanTheMemoryFailsWithAReason) {
+    candy_run_options little = options();
+    little.memory = 40000;
+    for (const Case &what : {spread(3, 2, 1, 400), box({2048, 2048}, CANDY_BOX_OPEN, 3, 1, 4)}) {
+        candy_error error;
+        const candy_status status = candy_result_run(Runner(what).result(), 0, 1, &little, &error);
+        EXPECT_EQ(status, what.study.geometry == CANDY_SPREAD ? CANDY_NO_MEMORY : CANDY_BAD_INPUT);
+        EXPECT_NE(std::string(error.message).find("39.1 KiB"), std::string::npos) << error.message;
+    }
+}
+
+TEST_P(Backend, TileVisitsFollowTheUnstableSites) {
+    /* Two blocks that last for ever without spreading, 4000 sites apart: the 125 tiles between
+     * them are searched once, and then never again. */
+    std::vector<uint8_t> colours(4000 * 3);
+    for (size_t site = 0; site < colours.size(); site++) {
+        const size_t x = site % 4000, y = site / 4000;
+        colours[site] = x < 3 || x >= 3997 ? 2 : (x + y) % 2;
+    }
+    Runner runner(spread(2, 3, 1, 100).probabilities("0,0,1").start({4000, 3}, colours));
+    runner.run(options());
+    EXPECT_GE(runner.result()->facts.tile_visits, 125U + 2 * 100);
+    EXPECT_LE(runner.result()->facts.tile_visits, 130U + 4 * 100);
+}
+
+TEST_P(Backend, TheHostWaitsAtMostOnceIn32Steps) {
+    if (options().backend != CANDY_BACKEND_CUDA) GTEST_SKIP() << "there is no device to wait for";
+    for (Case what :
+         {spread(2, 3, 2, 0).probabilities("1,0"), box({256, 128}, CANDY_BOX_PERIODIC, 3, 1, 0),
+          box({130, 130}, CANDY_BOX_OPEN, 3, 1, 0)}) {
+        const auto waits = [&](uint32_t steps) {
+            what.study.steps = steps;
+            Runner runner(what);
+            runner.run(options());
+            return runner.result()->facts.device_waits;
+        };
+        const uint64_t in_any_run = waits(1);
+        EXPECT_GT(in_any_run, 0U);
+        EXPECT_LE(waits(320), in_any_run + 320 / 32) << what.describe();
+    }
+}
+
+INSTANTIATE_TEST_SUITE_P(Every, Backend,
+                         testing::Values(Target{"portable", on_cpu(1, CANDY_VECTOR_PORTABLE)},
+                                         Target{"avx2", on_cpu(3, CANDY_VECTOR_AVX2)},
+                                         Target{"avx512", on_cpu(2, CANDY_VECTOR_AVX512)},
+                                         Target{"cuda", on_card()}),
+                         testing::PrintToStringParamName());
+
+} // namespace

@@ -1,9 +1,14 @@
 /* The list of commands, in the order that --help shows them. */
 #include "cli/clones/commands.h"
 #include "cli/command.h"
+#include "cli/simulate/commands.h"
 
 const cli_command *const cli_commands[] = {
     /* simulating */
+    &cli_spread_command,
+    &cli_box_command,
+    &cli_merge_command,
+    &cli_rerun_command,
 
     /* batches */
 

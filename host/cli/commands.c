@@ -1,6 +1,7 @@
 /* The list of commands, in the order that --help shows them. */
 #include "cli/clones/commands.h"
 #include "cli/command.h"
+#include "cli/exact/exact.h"
 #include "cli/simulate/commands.h"
 
 const cli_command *const cli_commands[] = {
@@ -17,6 +18,7 @@ const cli_command *const cli_commands[] = {
     /* pictures */
 
     /* the proof */
+    &cli_exact,
 
     /* clones */
     &cli_clones_solve,

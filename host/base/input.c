@@ -29,11 +29,13 @@ static candy_status refuse_size(const char *path, uint64_t limit, uint64_t room,
 
 static candy_status read_stream(candy_input *input, FILE *file, const char *path, uint64_t limit,
                                 candy_error *error) {
-    const uint64_t room = candy_machine_memory() / 2, most = room < limit ? room : limit;
     struct stat found;
     const bool known = fstat(fileno(file), &found) == 0, sized = known && S_ISREG(found.st_mode);
     if (known && S_ISCHR(found.st_mode) && !isatty(fileno(file)))
         return CANDY_FAIL(error, CANDY_BAD_INPUT, "cannot read '%s': it is a device", path);
+    const bool small = sized && found.st_size > 0 && found.st_size < FIRST_CAPACITY;
+    const uint64_t room = small ? UINT64_MAX : candy_machine_memory() / 2; /* slow to ask */
+    const uint64_t most = room < limit ? room : limit;
     if (sized && (uint64_t)found.st_size > most) return refuse_size(path, limit, room, error);
 
     /* The byte to spare shows the end of the file, and then holds the NUL. */

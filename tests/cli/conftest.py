@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 from pathlib import Path
 
@@ -31,6 +32,14 @@ class Candy:
         done = self.run(*args, status=2, **options)
         assert done.stdout == ""
         return done.stderr
+
+    def commands(self):
+        """The names that --help lists."""
+        listing = self.run("--help").stdout.split("Commands:\n")[1].split("\n\n")[0]
+        return re.findall(r"^  (\S+(?: \S+)?)(?:  |$)", listing, re.M)
+
+    def options(self, command):
+        return re.findall(r"^  (--[\w-]+)", self.run(*command.split(), "--help").stdout, re.M)
 
 
 @pytest.fixture

@@ -1,1 +1,1 @@
-candy_test(input SOURCES lattice_file_test.cpp)
+candy_test(input SOURCES base_test.cpp lattice_file_test.cpp)

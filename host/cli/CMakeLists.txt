@@ -4,6 +4,14 @@ list(FILTER sources EXCLUDE REGEX "main\\.c$")
 add_library(candy_cli STATIC ${sources})
 target_link_libraries(candy_cli PUBLIC candy_static PkgConfig::jansson)
 
+# The optional parts, for --version.
+get_property(languages GLOBAL PROPERTY ENABLED_LANGUAGES)
+list(FILTER languages INCLUDE REGEX CUDA)
+set_property(SOURCE help.c PROPERTY COMPILE_DEFINITIONS
+             CANDY_HAS_CUDA=$<BOOL:${languages}>
+             CANDY_HAS_MPI=$<TARGET_EXISTS:candy-mpi>
+             CANDY_HAS_PICTURES=$<AND:$<TARGET_EXISTS:PNG::PNG>,$<TARGET_EXISTS:GIF::GIF>>)
+
 add_executable(candy main.c)
 target_link_libraries(candy PRIVATE candy_cli)
 set_target_properties(candy PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

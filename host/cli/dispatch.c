@@ -45,7 +45,7 @@ static candy_status refuse_command(const char *name, candy_error *error) {
 /* argv starts after the program's name. */
 static candy_status run(int argc, char **argv, candy_error *error) {
     if (argc > 0 && strcmp(argv[0], "--version") == 0) {
-        printf("candy %s\n", candy_version());
+        cli_help_version();
         return CANDY_OK;
     }
     bool help = asks_for_help(argc, argv);

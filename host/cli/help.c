@@ -47,3 +47,14 @@ void cli_help_command(const cli_command *command) {
     }
     printf("\nExample:\n  %s\n", command->example);
 }
+
+static void print_part(const char *name, bool built, const char *what) {
+    printf("%s: %s (%s)\n", name, built ? "yes" : "no", what);
+}
+
+void cli_help_version(void) {
+    printf("candy %s\n", candy_version());
+    print_part("CUDA", CANDY_HAS_CUDA, "--backend cuda");
+    print_part("MPI", CANDY_HAS_MPI, "the program candy-mpi");
+    print_part("pictures", CANDY_HAS_PICTURES, "PNG and GIF files");
+}

@@ -8,4 +8,7 @@ void cli_help_overview(const char *prefix);
 
 void cli_help_command(const cli_command *command);
 
+/* The version on one line, and then a line for each optional part. */
+void cli_help_version(void);
+
 #endif

@@ -6,6 +6,7 @@ option(CANDY_ENGINE_ONLY "Build only the engine and its GPU check, which need no
 option(CANDY_TESTS "Build the tests" OFF)
 option(CANDY_WERROR "Treat the compiler's warnings as errors" OFF)
 option(CANDY_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(CANDY_FUZZ "Build the parsers' tests for libFuzzer, which needs Clang" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -39,6 +40,8 @@ candy_library(candy_static STATIC)
 
 if(NOT CANDY_ENGINE_ONLY)
     add_subdirectory(host/cli)
+    add_subdirectory(host/manual)
+    include(cmake/install.cmake)
 endif()
 if(CANDY_TESTS)
     enable_language(CXX)

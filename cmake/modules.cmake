@@ -13,6 +13,9 @@ if(CANDY_SANITIZE)
     add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all)
     add_link_options(-fsanitize=address,undefined)
 endif()
+if(CANDY_FUZZ)
+    add_compile_options($<$<COMPILE_LANGUAGE:C>:-fsanitize=fuzzer-no-link>)
+endif()
 
 add_library(candy_settings INTERFACE)
 target_include_directories(candy_settings INTERFACE ${PROJECT_SOURCE_DIR}/include

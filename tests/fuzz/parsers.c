@@ -1,0 +1,114 @@
+/* Each parser must accept its input or refuse it with a message, and what it accepts must make
+ * sense. The sanitizers watch for the rest. */
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <candy/clones.h>
+#include <candy/lattice_file.h>
+
+#include "base/text.h"
+#include "cli/command.h"
+#include "fuzz.h"
+
+enum { MAX_WORDS = 32 };
+
+static candy_error error;
+
+static bool accepted(candy_status status) {
+    fuzz_require(status == CANDY_OK || status == CANDY_BAD_INPUT, error.message);
+    REQUIRE(status == CANDY_OK || *error.message);
+    *error.message = '\0';
+    return status == CANDY_OK;
+}
+
+/* Cuts the text at each newline. */
+static int split_lines(char *text, char *words[MAX_WORDS + 1]) {
+    int count = 0;
+    while (text && *text && count < MAX_WORDS) words[count++] = strsep(&text, "\n");
+    words[count] = NULL;
+    return count;
+}
+
+static bool count(fuzz_input input) {
+    uint64_t value, again;
+    const bool good = accepted(candy_text_count("n", input.bytes, 0, UINT64_MAX, &value, &error));
+    if (*input.bytes && !input.bytes[strspn(input.bytes, "0123456789")]) {
+        errno = 0;
+        const uint64_t plain = strtoull(input.bytes, NULL, 10);
+        REQUIRE(good ? errno == 0 && value == plain : errno == ERANGE);
+    }
+    if (!good) return false;
+    REQUIRE(
+        accepted(candy_text_count("n", candy_text_wide(value).text, value, value, &again, &error)));
+    return true;
+}
+
+static bool weights(fuzz_input input) {
+    uint64_t found[CANDY_MAX_COLOURS];
+    uint32_t colours;
+    if (!accepted(candy_weights_parse(input.bytes, found, &colours, &error))) return false;
+    double sum = 0;
+    for (uint32_t c = 0; c < colours; c++) sum += (double)found[c];
+    REQUIRE(colours >= 2 && sum > 0 && sum < 0x1p64);
+    if (strchr(input.bytes, '_')) return true; /* which strtod does not read */
+    char *at = input.bytes;
+    for (uint32_t c = 0; c < colours; c++, at++) {
+        long double p = strtold(at, &at);
+        if (*(at += strspn(at, " ")) == '/') p /= strtold(at + 1, &at);
+        at += strspn(at, " ");
+        const long double miss = p - (long double)found[c] / sum;
+        REQUIRE(!(miss > 0.0051 || miss < -0.0051));
+    }
+    return true;
+}
+
+static bool arguments(fuzz_input input) {
+    char *words[MAX_WORDS + 1];
+    const int length = split_lines(input.bytes, words);
+    bool good = false;
+    for (const cli_command *const *command = cli_commands; *command && length > 0; command++) {
+        cli_args args;
+        if (strcmp((*command)->name, words[0]) == 0)
+            good = accepted(cli_args_parse(*command, length, words, &args, &error));
+    }
+    return good;
+}
+
+static bool lattice(fuzz_input input) {
+    const char *path = fuzz_file("lattice", input);
+    bool good = false;
+    for (uint32_t dim = 0; dim <= CANDY_MAX_DIM; dim++) {
+        const uint32_t colours = dim % 2 ? 16 : 3;
+        candy_pattern *pattern;
+        if (!accepted(candy_pattern_read(path, dim, colours, &pattern, &error))) continue;
+        REQUIRE(dim == 0 || pattern->dim == dim);
+        REQUIRE(candy_pattern_sites(pattern) <= input.size);
+        for (uint64_t i = 0; i < candy_pattern_sites(pattern); i++)
+            REQUIRE(pattern->colours[i] < colours);
+        candy_pattern_destroy(pattern);
+        good = true;
+    }
+    return good;
+}
+
+static bool cells(fuzz_input input) {
+    candy_clones_cells found;
+    if (!accepted(candy_clones_cells_read(fuzz_file("cells", input), &found, &error))) return false;
+    REQUIRE(found.count <= CANDY_CLONES_MAX_CELLS);
+    for (size_t i = 0; i < found.count; i++)
+        REQUIRE(found.cells[i].x <= CANDY_CLONES_MAX_COORDINATE &&
+                found.cells[i].y <= CANDY_CLONES_MAX_COORDINATE);
+    candy_clones_cells_destroy(&found);
+    return true;
+}
+
+const fuzz_parser fuzz_parsers[] = {
+    {"count", count},
+    {"weights", weights},
+    {"arguments", arguments},
+    {"lattice-text", lattice},
+    {"lattice-npy", lattice},
+    {"cells", cells},
+    {0},
+};

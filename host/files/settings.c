@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include <candy/files.h>
 #include <candy/lattice_file.h>
@@ -158,11 +159,14 @@ static candy_status read_file(const builder *build, setting which, const candy_p
     candy_pattern *pattern = NULL;
     const candy_status status =
         candy_pattern_read(path, build->dim, build->study->colours, &pattern, build->error);
-    free(path);
     if (status == CANDY_OK)
         *into = pattern;
-    else
+    else if (access(path, F_OK) == 0)
         candy_error_prefix(build->error, "--%s", NAMES[which]);
+    else
+        candy_error_prefix(build->error, "--%s takes a file or %s", NAMES[which],
+                           which == START ? "block:B (a box also random)" : "chessboard");
+    free(path);
     return status;
 }
 

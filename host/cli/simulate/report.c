@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <limits.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -106,6 +107,7 @@ static candy_status print(const cli_report *report, bool json, candy_error *erro
 candy_status cli_report_write(const cli_args *args, cli_report *report, candy_error *error) {
     const char *out = cli_text(args, "out");
     bool json = cli_given(args, "json");
+    signal(SIGXFSZ, SIG_IGN); /* a limit on file size must fail the write, not end the program */
     const candy_status saved = out ? candy_document_save(report->document, out, error) : CANDY_OK;
     if (saved != CANDY_OK && !rescue(report->document, json, error)) json = true;
     const candy_status printed = print(report, json, error);

@@ -50,6 +50,8 @@ candy_short_text cli_table_cell(const json_t *row, const char *field, const char
         snprintf(out.text, sizeof out.text, "%.*f", decimals > 0 ? decimals : 0, number);
     else if (json_is_real(value) && !error_field && (number == 0 || number >= 1e-4))
         snprintf(out.text, sizeof out.text, "%.6f", number);
+    else if (json_is_real(value) && error_field && number == floor(number) && fabs(number) < 1e15)
+        snprintf(out.text, sizeof out.text, "%.0f", number);
     else if (json_is_real(value))
         snprintf(out.text, sizeof out.text, error_field ? "%.6g" : "%.2e", number);
     return out;

@@ -1,0 +1,1 @@
+candy_test(results SOURCES files_test.cpp report_test.cpp)

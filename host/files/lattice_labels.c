@@ -132,7 +132,11 @@ static bool is_title(candy_line line) {
     candy_line row = line;
     const census below = next_cells(&row) ? take_census(row) : (census){0};
     if (seen.cells == 1) return seen.word || below.cells != 1 || 2 * seen.digits < seen.bytes;
-    if (seen.word) return 2 * seen.values <= seen.cells || seen.cells != below.cells;
+    const candy_cell first = cell_at(line, 0);
+    if (is_value(&first) && first.length == cell_at(row, 0).length && seen.values >= below.cells)
+        return false; /* a row, and then a remark */
+    if (seen.word)
+        return 2 * seen.values <= seen.cells || seen.values + 1 < below.cells || below.cells == 1;
     return 2 * seen.values < seen.cells && (seen.values == 0 || seen.cells != below.cells);
 }
 

@@ -28,6 +28,10 @@ bool candy_npy_recognise(const candy_input *input) {
 
 static uint64_t read_integer(const uint8_t *bytes, size_t size, bool big_endian) {
     uint64_t value = 0;
+    if (size == sizeof value && big_endian == NATIVE_BIG_ENDIAN) { /* NumPy's default */
+        memcpy(&value, bytes, sizeof value);
+        return value;
+    }
     for (size_t i = 0; i < size; i++) value = value << 8 | bytes[big_endian ? i : size - 1 - i];
     return value;
 }

@@ -44,14 +44,19 @@ static candy_short_text quoted(const char *text, size_t length) {
     return out;
 }
 
-static candy_status refuse_width(const reader *in, candy_line row, uint64_t width,
-                                 uint64_t expected) {
-    candy_line rest = row;
+static candy_status check_numbers(const reader *in, candy_line row) {
     uint64_t number;
-    for (candy_cell cell; !in->run_together && candy_line_cell(&rest, &cell);)
-        if (!candy_cell_number(&cell, &number))
+    for (candy_cell cell; candy_line_cell(&row, &cell);)
+        if (leading_digits(&cell) < cell.length && !candy_cell_number(&cell, &number))
             return REFUSE(in, row.number, "'%s' is not a colour; begin a comment with #",
                           quoted(cell.text, cell.length).text);
+    return CANDY_OK;
+}
+
+static candy_status refuse_width(const reader *in, candy_line row, uint64_t width,
+                                 uint64_t expected) {
+    CANDY_TRY(check_numbers(in, in->labels.first_row));
+    CANDY_TRY(check_numbers(in, row));
     return REFUSE(in, row.number,
                   "%" PRIu64 " %s, but line %" PRIu64 " has %" PRIu64
                   "; every row must have the same length",
@@ -218,9 +223,25 @@ static candy_status read_colours(const reader *in, uint8_t *site) {
     return CANDY_OK;
 }
 
+/* A spreadsheet's error would pass for a comment, and hide the rest of its row. */
+static candy_status check_comments(const reader *in, const char *text) {
+    static const char *const errors[] = {"#N/A",   "#REF!",  "#DIV/0!", "#VALUE!",
+                                         "#NAME?", "#NULL!", "#NUM!",   "#SPILL!"};
+    for (const char *at = text; (at = strchr(at, '#')) != NULL; at = strchrnul(at, '\n')) {
+        for (size_t i = 0; i < sizeof errors / sizeof *errors; i++) {
+            if (strncmp(at, errors[i], strlen(errors[i])) != 0) continue;
+            candy_line line = {text, 1};
+            while (strchrnul(line.at, '\n') < at) candy_line_next(&line);
+            return REFUSE(in, line.number, "%s is a spreadsheet's error, not a colour", errors[i]);
+        }
+    }
+    return CANDY_OK;
+}
+
 candy_status candy_rows_parse(const char *text, const candy_pattern_request *request,
                               candy_pattern **pattern, candy_error *error) {
     reader in = {.request = request, .error = error};
+    CANDY_TRY(check_comments(&in, text));
     CANDY_TRY(candy_labels_find(text, request, &in.labels, error));
     CANDY_TRY(survey(&in));
     CANDY_TRY(allocate(&in, pattern));

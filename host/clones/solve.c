@@ -34,42 +34,67 @@ void candy_clones_solution_destroy(candy_clones_solution *solution) {
 
 uint32_t candy_clones_solution_splits(const candy_clones_solution *solution,
                                       candy_clones_cell cell) {
-    const candy_clones_run *run = candy_clones_run_at(solution, cell);
+    const candy_clones_run *run = candy_clones_run_at(solution, 0, solution->run_count, cell);
     return run ? run->splits : 0;
 }
 
+typedef struct account {
+    size_t offset; /* where the run's cells begin in `booked` */
+    size_t deeper; /* the first run of a later level */
+} account;
+
+/* An occupied cell that owes a split. */
+typedef struct debtor {
+    uint32_t run, x;
+} debtor;
+
 typedef struct ledger {
     const candy_clones_solution *solution;
-    size_t *offsets;          /* where each run's cells begin in `booked` */
-    uint8_t *booked;          /* splits made or waiting, for each cell of each run */
-    candy_clones_cells owing; /* occupied cells that owe a split, the highest last */
-    size_t capacity;
+    account *accounts; /* one for each run, and one past them */
+    uint8_t *booked;   /* splits made or waiting, for each cell of each run */
+    debtor *owing;     /* the highest last: clones of the start, then at most two a level */
+    size_t count;
 } ledger;
 
-/* A clone has come to this cell. */
-static candy_status arrive(ledger *book, candy_clones_cell cell, candy_error *error) {
-    const candy_clones_run *run = candy_clones_run_at(book->solution, cell);
-    if (!run) return CANDY_OK;
-    const size_t index = book->offsets[run - book->solution->runs] + cell.x - run->first_x;
-    if (book->booked[index] == run->splits) return CANDY_OK;
-    book->booked[index]++;
-    CANDY_TRY(candy_clones_reserve(&book->owing, &book->capacity, 1, error));
-    book->owing.cells[book->owing.count++] = cell;
-    return CANDY_OK;
+static void open_accounts(const ledger *book) {
+    const candy_clones_run *runs = book->solution->runs;
+    const size_t count = book->solution->run_count;
+    for (size_t i = 0; i < count; i++)
+        book->accounts[i + 1].offset =
+            book->accounts[i].offset + runs[i].last_x - runs[i].first_x + 1;
+    book->accounts[count].deeper = count;
+    for (size_t i = count; i-- > 0;)
+        book->accounts[i].deeper = i + 1 < count && runs[i + 1].level == runs[i].level
+                                       ? book->accounts[i + 1].deeper
+                                       : i + 1;
+}
+
+/* A clone has come to this cell, which is in one of the runs from `first` to before `end` or in
+ * none. */
+static void arrive(ledger *book, candy_clones_cell cell, size_t first, size_t end) {
+    const candy_clones_run *run = candy_clones_run_at(book->solution, first, end, cell);
+    if (!run) return;
+    const uint32_t index = (uint32_t)(run - book->solution->runs);
+    uint8_t *booked = &book->booked[book->accounts[index].offset + cell.x - run->first_x];
+    if (*booked == run->splits) return;
+    ++*booked;
+    book->owing[book->count++] = (debtor){index, cell.x};
 }
 
 /* The highest occupied cell that owes a split can always make it. */
-static candy_status play(ledger *book, candy_clones_move_visitor *visit, void *context,
-                         candy_error *error) {
-    for (size_t i = 0; i < book->solution->start.count; i++)
-        CANDY_TRY(arrive(book, book->solution->start.cells[i], error));
-    while (book->owing.count > 0) {
-        const candy_clones_cell move = book->owing.cells[--book->owing.count];
+static void play(ledger *book, candy_clones_move_visitor *visit, void *context) {
+    const candy_clones_solution *solution = book->solution;
+    open_accounts(book);
+    for (size_t i = 0; i < solution->start.count; i++)
+        arrive(book, solution->start.cells[i], 0, solution->run_count);
+    while (book->count > 0) {
+        const debtor next = book->owing[--book->count];
+        const candy_clones_cell move = {next.x, solution->runs[next.run].level - next.x};
         if (!visit(move, context)) break;
-        CANDY_TRY(arrive(book, candy_clones_below(move), error));
-        CANDY_TRY(arrive(book, candy_clones_right(move), error));
+        const size_t first = book->accounts[next.run].deeper, end = book->accounts[first].deeper;
+        arrive(book, candy_clones_below(move), first, end);
+        arrive(book, candy_clones_right(move), first, end);
     }
-    return CANDY_OK;
 }
 
 candy_status candy_clones_solution_moves(const candy_clones_solution *solution,
@@ -81,19 +106,16 @@ candy_status candy_clones_solution_moves(const candy_clones_solution *solution,
         return CANDY_FAIL(error, CANDY_BAD_INPUT,
                           "the escape takes %" PRIu64 " moves, but at most %d can be listed",
                           solution->moves, CANDY_CLONES_MAX_LISTED_MOVES);
-    ledger book = {.solution = solution,
-                   .offsets = calloc(solution->run_count + 1, sizeof *book.offsets),
-                   .booked = calloc(solution->moves + 1, 1)};
-    for (size_t i = 0; book.offsets && i < solution->run_count; i++)
-        book.offsets[i + 1] =
-            book.offsets[i] + solution->runs[i].last_x - solution->runs[i].first_x + 1;
-    candy_status status;
-    if (book.offsets && book.booked)
-        status = play(&book, visit, context, error);
-    else
-        status = CANDY_OUT_OF_MEMORY(error);
-    free(book.offsets);
+    ledger book = {
+        .solution = solution,
+        .accounts = calloc(solution->run_count + 1, sizeof *book.accounts),
+        .booked = calloc(solution->moves + 1, 1),
+        .owing = calloc(solution->start.count + 2 * solution->run_count + 1, sizeof *book.owing)};
+    const bool allocated = book.accounts && book.booked && book.owing;
+    if (allocated) play(&book, visit, context);
+    free(book.accounts);
     free(book.booked);
-    candy_clones_cells_destroy(&book.owing);
-    return status;
+    free(book.owing);
+    if (!allocated) return CANDY_OUT_OF_MEMORY(error);
+    return CANDY_OK;
 }

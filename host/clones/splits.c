@@ -120,9 +120,9 @@ static int compare_with_run(const void *key, const void *element) {
     return (cell.x > run->last_x) - (cell.x < run->first_x);
 }
 
-const candy_clones_run *candy_clones_run_at(const candy_clones_solution *solution,
-                                            candy_clones_cell cell) {
-    if (solution->run_count == 0) return NULL;
-    return bsearch(&cell, solution->runs, solution->run_count, sizeof *solution->runs,
+const candy_clones_run *candy_clones_run_at(const candy_clones_solution *solution, size_t first,
+                                            size_t end, candy_clones_cell cell) {
+    if (first == end) return NULL;
+    return bsearch(&cell, solution->runs + first, end - first, sizeof *solution->runs,
                    compare_with_run);
 }

@@ -9,8 +9,8 @@
  * becomes CANDY_CLONES_ESCAPES or CANDY_CLONES_HELD_BY_OVERLOAD. */
 candy_status candy_clones_find_splits(candy_clones_solution *solution, candy_error *error);
 
-/* The run that holds this cell, or NULL if it need not split. */
-const candy_clones_run *candy_clones_run_at(const candy_clones_solution *solution,
-                                            candy_clones_cell cell);
+/* Of the runs from `first` to before `end`, the one that holds this cell, or NULL. */
+const candy_clones_run *candy_clones_run_at(const candy_clones_solution *solution, size_t first,
+                                            size_t end, candy_clones_cell cell);
 
 #endif

@@ -82,9 +82,23 @@ static json_t *describe(const candy_clones_solution *solution) {
                      (json_int_t)weights->column_clones, "overload", overload);
 }
 
+static void put_text(const char *text) {
+    while (*text) putchar_unlocked(*text++);
+}
+
+static void put_number(uint32_t number) {
+    if (number >= 10) put_number(number / 10);
+    putchar_unlocked((int)('0' + number % 10));
+}
+
+/* printf would take most of the time of a long escape. */
 static bool print_json_move(candy_clones_cell move, void *context) {
     listing *so_far = context;
-    return printf("%s\n  [%u, %u]", so_far->moves++ ? "," : "", move.x, move.y) > 0;
+    put_text(so_far->moves++ ? ",\n[" : "\n[");
+    put_number(move.x);
+    putchar_unlocked(',');
+    put_number(move.y);
+    return putchar_unlocked(']') != EOF;
 }
 
 /* The lists may have millions of entries, so they are written as they come. */

@@ -2,6 +2,7 @@
 #include "cli/clones/commands.h"
 #include "cli/command.h"
 #include "cli/exact/exact.h"
+#include "cli/pictures/commands.h"
 #include "cli/simulate/commands.h"
 
 const cli_command *const cli_commands[] = {
@@ -16,6 +17,8 @@ const cli_command *const cli_commands[] = {
     /* estimates */
 
     /* pictures */
+    &cli_show,
+    &cli_plot,
 
     /* the proof */
     &cli_exact,

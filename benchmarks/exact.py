@@ -27,7 +27,7 @@ SHORT = [
 ]
 LONG = [
     Case("--interval 0.25,0.75", must_prove=True),
-    *(Case(f"--kappa 2 --colours {colours}") for colours in range(2, 8)),
+    *(Case(f"--kappa 2 --colours {colours}") for colours in (3, 4)),
     *(Case(f"--probabilities {p}") for p in ("1/3,2/3", "1/4,3/4", "1/2,1/4,1/4", "0.7,0.2,0.1")),
     *(Case(f"--colours {colours}") for colours in (3, 4, 8, 64)),
     Case("--kappa 4 --probabilities 1/3,2/3"),

@@ -8,8 +8,9 @@
 #include "base/text.h"
 #include "model/weights.h"
 
-/* A search that is given no limit stops before a window has more colourings than 2 to this. */
-enum { SEARCH_BITS = 27 };
+/* A search that is given no limit stops before -h .. h has more than 2^WALK_BITS colourings, which
+ * bounds its time, or the table before it more than 2^TABLE_BITS, which bounds its memory. */
+enum { WALK_BITS = 27, TABLE_BITS = 21 };
 
 static candy_status check_size(const char *type, size_t given, size_t known, candy_error *error) {
     if (given == known) return CANDY_OK;
@@ -71,12 +72,20 @@ candy_status candy_problem_from_claim(candy_problem *problem, const candy_claim 
                                     error);
 }
 
+/* The largest k for which -h .. h has at most 2^bits colourings. */
+static uint32_t steps_within(const candy_claim *claim, uint32_t bits) {
+    const uint32_t sites = (uint32_t)(bits / log2(claim->colours));
+    return (sites - 1) / (2 * (claim->kappa - 1));
+}
+
 uint32_t candy_claim_last_steps(const candy_claim *claim) {
     if (claim->steps) return claim->steps;
     if (claim->max_steps) return claim->max_steps;
-    const uint32_t sites = (uint32_t)(SEARCH_BITS / log2(claim->colours));
-    const uint32_t steps = (sites - 1) / (2 * (claim->kappa - 1));
-    return steps > 0 ? steps : 1;
+    /* No k can work here: two chessboards that are out of step never become stable. */
+    if (claim->kappa == 2 && claim->colours == 2) return 1;
+    const uint32_t walk = steps_within(claim, WALK_BITS);
+    const uint32_t table = steps_within(claim, TABLE_BITS) + 1;
+    return walk == 0 ? 1 : walk < table ? walk : table;
 }
 
 void candy_claim_explain_limit(const candy_claim *claim, candy_error *limit) {

@@ -46,7 +46,7 @@ typedef struct candy_claim {
     uint32_t kappa, colours;
     uint64_t weights[CANDY_MAX_COLOURS]; /* p = weights / their sum; all 0 means uniform */
     uint32_t steps;                      /* k; 0: search for the least k with c_k < 1 */
-    uint32_t max_steps;                  /* of the search; 0: up to windows of 2^27 colourings */
+    uint32_t max_steps;                  /* of the search; 0: as far as takes seconds */
 } candy_claim;
 
 #define CANDY_CLAIM_INIT                                                                           \

@@ -54,7 +54,15 @@ def test_kappa_two_gets_the_same_bound(candy):
     )
     # A recoloured site between two others escapes only if it differs from both.
     assert found["p_unstable"] == "3/4"
-    assert "applies to kappa = 2" in found["conclusion"]
+    assert "holds for kappa = 2" in found["conclusion"]
+    assert candy.json("exact", "--kappa", 2, "--colours", 3)["proves_stability"] is True
+
+
+@pytest.mark.parametrize("args", [[], ["--steps", 4], ["--interval", "0.4,0.6"]])
+def test_kappa_two_with_two_colours_says_why_no_proof_exists(candy, args):
+    found = candy.json("exact", "--kappa", 2, *args)
+    assert found["proves_stability"] is False
+    assert "two chessboards" in found["conclusion"]
 
 
 def test_too_many_cases_are_left_out_and_the_text_says_so(candy):
@@ -126,6 +134,7 @@ def test_latex_is_balanced_and_has_the_result(candy, args, expected):
         (["--interval", "0.4,0.6", "--colours", 3], "two colours"),
         (["--interval", "0.4,0.6", "--probabilities", "0.5,0.5"], "--probabilities"),
         (["--interval", "0.4,0.6", "--start", "block:3"], "belong to the proof"),
+        (["--start", "random"], "--size"),
         (["--start", "missing.txt"], "missing.txt"),
     ],
 )

@@ -151,8 +151,10 @@ static candy_status run(const cli_args *args, candy_error *error) {
     job.options = (candy_exact_options){sizeof job.options, machine.threads, machine.memory,
                                         show_progress, &job};
 
-    const bool box = cli_given(args, "size") || cli_given(args, "boundary");
-    job.following = box || cli_given(args, "start") || cli_given(args, "background");
+    const char *start = cli_text(args, "start");
+    const bool box = cli_given(args, "size") || cli_given(args, "boundary") ||
+                     (start && strcmp(start, "random") == 0);
+    job.following = box || start || cli_given(args, "background");
     static const candy_setting defaults[] = {{"dim", "1"}, {"steps", "5"}, {0}};
     candy_study *study;
     CANDY_TRY(cli_study(args, box ? CANDY_BOX_PERIODIC : CANDY_SPREAD, defaults, &study, error));

@@ -36,6 +36,12 @@ static void add_limit(cli_sentence *text, const char *limit) {
     cli_sentence_add(text, ".");
 }
 
+#define NO_THEOREM                                                                                 \
+    "No $k$ can give $c_{k} < 1$ for $\\kappa = 2$ and two colours, because the theorem is false " \
+    "there: the only stable colourings are the two chessboards, so a line that is one on the "     \
+    "left and the other on the right never becomes stable. This proves nothing about other "       \
+    "starts."
+
 cli_sentence cli_proof_conclusion(const candy_proof *proof) {
     const uint32_t k = proof->steps;
     cli_sentence text = {""};
@@ -46,6 +52,8 @@ cli_sentence cli_proof_conclusion(const candy_proof *proof) {
                          "$c_{%u} \\approx %.6f$ is less than 1.",
                          model(proof->kappa, proof->colours, proof->probabilities).text,
                          proof->kappa, k, k, k, proof->contraction.value);
+    } else if (proof->kappa == 2 && proof->colours == 2) {
+        cli_sentence_add(&text, NO_THEOREM);
     } else if (proof->searched) {
         cli_sentence_add(&text,
                          "No $k$ up to %u has $c_{k} < 1$. This proves nothing, neither stability "
@@ -59,7 +67,7 @@ cli_sentence cli_proof_conclusion(const candy_proof *proof) {
                          k);
     }
     if (proof->kappa == 2)
-        cli_sentence_add(&text, " The bound applies to $\\kappa = 2$ as it stands: a block of "
+        cli_sentence_add(&text, " The bound by $c_{k}$ holds for $\\kappa = 2$ too: a block of "
                                 "unstable sites still has two ends, and $p^{III}$ gets weight 0.");
     return text;
 }
@@ -76,6 +84,7 @@ cli_sentence cli_interval_conclusion(const candy_interval *interval) {
                          interval->kappa);
         return text;
     }
+    if (interval->kappa == 2) return (cli_sentence){NO_THEOREM};
     cli_sentence_add(&text,
                      "Near $p = %g$, no $k$ that was tried has a bound on $c_{k}$ below 1. This "
                      "proves nothing, neither stability nor its opposite.",

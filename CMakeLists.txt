@@ -40,6 +40,7 @@ candy_library(candy_static STATIC)
 
 if(NOT CANDY_ENGINE_ONLY)
     add_subdirectory(host/cli)
+    add_subdirectory(host/mpi)
     add_subdirectory(host/manual)
     include(cmake/install.cmake)
 endif()

@@ -4,10 +4,10 @@ list(FILTER sources EXCLUDE REGEX "main\\.c$")
 add_library(candy_cli STATIC ${sources})
 target_link_libraries(candy_cli PUBLIC candy_static PkgConfig::jansson)
 
-# The optional parts, for --version.
+# The optional parts, for --version and for the default of `slurm --gpus`.
 get_property(languages GLOBAL PROPERTY ENABLED_LANGUAGES)
 list(FILTER languages INCLUDE REGEX CUDA)
-set_property(SOURCE help.c PROPERTY COMPILE_DEFINITIONS
+set_property(SOURCE help.c batch/slurm.c PROPERTY COMPILE_DEFINITIONS
              CANDY_HAS_CUDA=$<BOOL:${languages}>
              CANDY_HAS_MPI=$<TARGET_EXISTS:candy-mpi>
              CANDY_HAS_PICTURES=$<AND:$<TARGET_EXISTS:PNG::PNG>,$<TARGET_EXISTS:GIF::GIF>>)

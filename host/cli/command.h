@@ -9,7 +9,7 @@
 
 #include "base/error.h"
 
-enum { CLI_MAX_GROUPS = 10, CLI_MAX_OPTIONS = 64 };
+enum { CLI_MAX_GROUPS = 16, CLI_MAX_OPTIONS = 64 };
 
 typedef struct cli_option {
     const char *name;  /* "lattices"; NULL ends a group */

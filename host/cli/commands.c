@@ -1,4 +1,5 @@
 /* The list of commands, in the order that --help shows them. */
+#include "cli/batch/commands.h"
 #include "cli/clones/commands.h"
 #include "cli/command.h"
 #include "cli/exact/exact.h"
@@ -13,6 +14,9 @@ const cli_command *const cli_commands[] = {
     &cli_rerun_command,
 
     /* batches */
+    &cli_sweep_command,
+    &cli_status_command,
+    &cli_slurm_command,
 
     /* estimates */
 

@@ -7,7 +7,7 @@
 #include "cli/command.h"
 #include "cli/help.h"
 
-enum { EXIT_DONE = 0, EXIT_FAILED = 1, EXIT_BAD_INPUT = 2, EXIT_SAVED = 75, MAX_COMMANDS = 64 };
+enum { MAX_COMMANDS = 64 };
 
 static bool asks_for_help(int argc, char **argv) {
     for (int i = 0; i < argc && strcmp(argv[i], "--") != 0; i++)

@@ -47,8 +47,7 @@ static void write_cell(FILE *stream, const json_t *value) {
         json_dumpf(value, stream, JSON_ENCODE_ANY | JSON_REAL_PRECISION(15));
 }
 
-/* The header, if `row` is NULL. */
-static void write_line(FILE *stream, json_t *columns, const json_t *row) {
+void candy_csv_write_line(FILE *stream, json_t *columns, const json_t *row) {
     for (void *column = json_object_iter(columns); column;) {
         const char *name = json_object_iter_key(column);
         if (row)
@@ -65,9 +64,9 @@ candy_status candy_csv_write(FILE *stream, const json_t *rows, candy_error *erro
     bool good = columns != NULL;
     for (size_t i = 0; good && i < json_array_size(rows); i++)
         good = !json_object_update_missing(columns, json_array_get(rows, i));
-    if (good) write_line(stream, columns, NULL);
+    if (good) candy_csv_write_line(stream, columns, NULL);
     for (size_t i = 0; good && i < json_array_size(rows); i++)
-        write_line(stream, columns, json_array_get(rows, i));
+        candy_csv_write_line(stream, columns, json_array_get(rows, i));
     json_decref(columns);
     return good ? CANDY_OK : CANDY_OUT_OF_MEMORY(error);
 }

@@ -13,7 +13,4 @@ typedef struct cli_job {
     candy_shard shard;         /* 0 of 1 without --shard */
 } cli_job;
 
-/* The plain run stage: the shard's lattices, under a progress line. */
-candy_status cli_job_run(cli_job *job, candy_error *error);
-
 #endif

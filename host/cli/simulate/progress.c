@@ -1,17 +1,18 @@
 #include "cli/simulate/progress.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
 #include <unistd.h>
-
-#include "base/text.h"
 
 #define REDRAW_SECONDS 0.25
 #define WIPE "\r\033[K"
 
-static candy_short_text duration(double seconds) {
+candy_short_text cli_progress_time(double seconds) {
     candy_short_text out;
-    if (seconds < 100)
+    if (!isfinite(seconds))
+        snprintf(out.text, sizeof out.text, "unknown");
+    else if (seconds < 100)
         snprintf(out.text, sizeof out.text, "%.0f s", seconds);
     else if (seconds < 100 * 60)
         snprintf(out.text, sizeof out.text, "%.0f min", seconds / 60);
@@ -31,7 +32,7 @@ candy_decision cli_progress_show(void *line, const candy_progress *progress) {
     if (rate > 0)
         fprintf(stderr, WIPE "%.1f%% of %" PRIu64 " lattices, %.3g a second, %s left",
                 100 * progress->done / total, progress->total, rate,
-                duration((total - progress->done) / rate).text);
+                cli_progress_time((total - progress->done) / rate).text);
     else
         fprintf(stderr, WIPE "starting %" PRIu64 " lattices", progress->total);
     return CANDY_CONTINUE;

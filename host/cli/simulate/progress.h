@@ -4,6 +4,11 @@
 
 #include <candy/run.h>
 
+#include "base/text.h"
+
+/* Such as "40 s" or "3.5 h". */
+candy_short_text cli_progress_time(double seconds);
+
 /* Starts as all zero. */
 typedef struct cli_progress {
     double drawn_at; /* seconds into the run; 0 while there is no line */

@@ -2,11 +2,11 @@
 #include <stdio.h>
 
 #include "cli/analysis/precision.h"
+#include "cli/batch/job.h"
 #include "cli/json.h"
 #include "cli/simulate/commands.h"
 #include "cli/simulate/job.h"
 #include "cli/simulate/options.h"
-#include "cli/simulate/progress.h"
 #include "cli/simulate/report.h"
 
 static const cli_option shard_options[] = {
@@ -35,12 +35,6 @@ static candy_status prepare(cli_job *job, candy_geometry geometry, candy_error *
     return status == CANDY_OK ? cli_backend_check(&job->options, true, error) : status;
 }
 
-candy_status cli_job_run(cli_job *job, candy_error *error) {
-    uint64_t first, count;
-    candy_shard_lattices(job->shard, candy_result_study(job->result)->lattices, &first, &count);
-    return cli_progress_run(job->result, first, count, &job->options, error);
-}
-
 static candy_status publish(const cli_job *job, candy_error *error) {
     cli_report report;
     CANDY_TRY(cli_report_make(job->result, &report, error));
@@ -55,7 +49,7 @@ static candy_status simulate(const cli_args *args, candy_geometry geometry, cand
     cli_job job = {.args = args, .shard = {0, 1}};
     candy_status status = prepare(&job, geometry, error);
     if (status == CANDY_OK) status = cli_precision_apply(args, &job.options, &job.result, error);
-    if (status == CANDY_OK) status = cli_job_run(&job, error);
+    if (status == CANDY_OK) status = cli_batch_run(&job, error);
     if (status == CANDY_OK) status = publish(&job, error);
     candy_result_destroy(job.result);
     return status;
@@ -77,8 +71,8 @@ const cli_command cli_spread_command = {
                    "are unstable, and how far they lie from the start.",
     .example = "candy spread --dim 2 --kappa 3 --lattices 10000 --steps 64",
     .groups = {cli_model_options, cli_spread_options, cli_sample_options, cli_precision_options,
-               cli_record_options, cli_run_options, shard_options, cli_out_options,
-               cli_json_options},
+               cli_record_options, cli_run_options, shard_options, cli_batch_file_options,
+               cli_batch_time_options, cli_out_options, cli_json_options},
     .run = run_spread,
 };
 
@@ -89,7 +83,7 @@ const cli_command cli_box_command = {
                    "at each step and the density of unstable sites.",
     .example = "candy box --size 64x64 --colours 3 --lattices 1000",
     .groups = {cli_model_options, cli_box_options, cli_sample_options, cli_precision_options,
-               cli_record_options, cli_run_options, shard_options, cli_out_options,
-               cli_json_options},
+               cli_record_options, cli_run_options, shard_options, cli_batch_file_options,
+               cli_batch_time_options, cli_out_options, cli_json_options},
     .run = run_box,
 };

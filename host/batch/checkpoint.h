@@ -1,0 +1,25 @@
+/* The checkpoint file; docs/formats.md has its layout. */
+#ifndef CANDY_BATCH_CHECKPOINT_H
+#define CANDY_BATCH_CHECKPOINT_H
+
+#include "batch/records.h"
+#include "engine/result.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Replaces the file, or leaves it as it was. `range` is the lattices that the job has to run. */
+candy_status candy_checkpoint_save(const char *path, const candy_result *result, candy_range range,
+                                   const candy_records_mark *mark, candy_error *error);
+
+/* Fills an empty result. Refuses a file that is damaged, is of another study or holds a lattice
+ * outside `range`; the result can then only be destroyed. */
+candy_status candy_checkpoint_load(const char *path, candy_result *result, candy_range range,
+                                   candy_records_mark *mark, candy_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,15 @@
+# candy-mpi: the same commands as candy, with the lattices spread over MPI ranks.
+set(CANDY_MPI AUTO CACHE STRING "Build candy-mpi: ON, OFF, or AUTO for where MPI is found")
+if(CANDY_MPI STREQUAL AUTO)
+    find_package(MPI QUIET COMPONENTS C)
+elseif(CANDY_MPI)
+    find_package(MPI REQUIRED COMPONENTS C)
+endif()
+if(NOT CANDY_MPI OR NOT MPI_C_FOUND)
+    message(STATUS "candy-mpi is left out")
+    return()
+endif()
+
+add_executable(candy-mpi coordinator.c link.c main.c worker.c)
+target_link_libraries(candy-mpi PRIVATE candy_cli MPI::MPI_C Threads::Threads)
+set_target_properties(candy-mpi PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -53,7 +53,8 @@ static void load(scale scales[SCALES], const candy_clones_solution *solution) {
 static char *fraction(const mpq_t value) {
     char *text =
         malloc(mpz_sizeinbase(mpq_numref(value), 10) + mpz_sizeinbase(mpq_denref(value), 10) + 3);
-    return text ? mpq_get_str(text, 10, value) : NULL;
+    if (text) mpq_get_str(text, 10, value);
+    return text;
 }
 
 static void compare_weights(candy_clones_solution *solution, mpq_t sums[SCALES]) {

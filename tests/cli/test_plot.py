@@ -47,7 +47,10 @@ def test_a_result_plots_the_same_from_json_and_csv(candy):
 
 def test_curves_are_named_by_the_parameters_that_differ(candy, table):
     assert list(curves(candy, table)) == ["d=1, colours=2", "d=1, colours=3", "d=2, colours=2"]
-    assert list(curves(candy, table, "--where", "dim=1.0,colours=2,3")) == ["colours=2", "colours=3"]
+    assert list(curves(candy, table, "--where", "dim=1.0,colours=2,3")) == [
+        "colours=2",
+        "colours=3",
+    ]
     assert list(curves(candy, table, "--where", "probabilities=1/2,1/2")) == ["d=1", "d=2"]
 
 

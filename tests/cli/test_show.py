@@ -54,7 +54,9 @@ def test_a_line_is_drawn_as_a_space_time_diagram(candy):
     assert (pixels(candy, "line.png", *study)[0] == painted(states, marks)).all()
     lines = candy.run("show", *study).stdout.splitlines()[1:8]
     for line, state, row in zip(lines, states, marks, strict=True):
-        assert line == "".join(f"{c}{' *'[int(m)]}" for c, m in zip(state, row, strict=True)).rstrip()
+        assert (
+            line == "".join(f"{c}{' *'[int(m)]}" for c, m in zip(state, row, strict=True)).rstrip()
+        )
 
 
 def test_each_frame_of_an_animation_is_the_state_at_its_step(candy):
@@ -117,7 +119,7 @@ def test_colour_is_only_for_terminals_unless_asked_for(candy):
         (["--window", "5:1"], "rising range"),
         (["--window", "0,0,0"], "up to 2 axes"),
         (["--size", 8, "--window", "0:8"], "x runs from 0 to 7"),
-        (["--window", "0:99999,0:99999"], "too many to draw"),
+        (["--size", 100000], "too many to draw"),
         (["--size", 200, "--scale", 100, "--out", "a.png"], "pixels"),
         (["--from", 65], "from 0 to 64"),
         (["--lattices", 4, "--index", 4], "from 0 to 3"),

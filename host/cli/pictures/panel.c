@@ -7,6 +7,14 @@
 
 #define MAX_PLANE_SITES (UINT64_C(1) << 28)
 
+candy_status cli_panel_check(uint64_t width, uint64_t height, candy_error *error) {
+    if (width <= MAX_PLANE_SITES / height) return CANDY_OK;
+    return CANDY_FAIL(error, CANDY_BAD_INPUT,
+                      "%" PRIu64 " by %" PRIu64
+                      " sites are too many to draw; choose at most 2^28 with --window",
+                      width, height);
+}
+
 candy_status cli_panel_create(cli_panel *panel, const cli_replay *replay, uint64_t most,
                               candy_error *error) {
     const uint32_t dim = replay->study->dim;
@@ -17,11 +25,7 @@ candy_status cli_panel_create(cli_panel *panel, const cli_replay *replay, uint64
     *panel = (cli_panel){.shrink = shrink,
                          .columns = (size[0] + shrink - 1) / shrink,
                          .rows = dim > 1 ? (size[1] + shrink - 1) / shrink : replay->frames};
-    if (size[0] > MAX_PLANE_SITES / size[1])
-        return CANDY_FAIL(error, CANDY_BAD_INPUT,
-                          "%" PRIu64 " by %" PRIu64 " sites are too many to draw; choose at most "
-                          "2^28 with --window",
-                          size[0], size[1]);
+    CANDY_TRY(cli_panel_check(size[0], size[1], error));
     CANDY_TRY(candy_pattern_create(dim, size, &panel->sites, error));
     panel->marks = malloc(size[0] * size[1]);
     panel->cells = malloc(panel->columns * panel->rows);

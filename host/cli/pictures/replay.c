@@ -88,6 +88,12 @@ static candy_status read_window(const cli_args *args, const candy_study *study, 
     return CANDY_OK;
 }
 
+/* The window's side, or 1 where only the run will tell. */
+static uint64_t known_side(const candy_study *study, const window *ends, uint32_t axis) {
+    if (ends->given[axis]) return (uint64_t)(ends->last[axis] - ends->first[axis]) + 1;
+    return axis < study->dim && study->geometry != CANDY_SPREAD ? study->size[axis] : 1;
+}
+
 /* The corner goes to a multiple of the tile, so that a saved state fits its background again. */
 static void choose_window(cli_replay *replay, const window *ends) {
     const candy_study *study = replay->study;
@@ -95,7 +101,7 @@ static void choose_window(cli_replay *replay, const window *ends) {
     for (uint32_t axis = 0; axis < study->dim; axis++) {
         if (ends->given[axis]) {
             replay->low[axis] = ends->first[axis];
-            replay->size[axis] = (uint64_t)(ends->last[axis] - ends->first[axis]) + 1;
+            replay->size[axis] = known_side(study, ends, axis);
         } else if (study->geometry == CANDY_SPREAD) {
             const int64_t tile = study->background ? (int64_t)study->background->size[axis] : 2;
             const int64_t period = tile <= MAX_PERIOD ? tile : 1;
@@ -130,13 +136,15 @@ static candy_status choose_frames(cli_replay *replay, const cli_args *args, cli_
 }
 
 candy_status cli_replay_begin(cli_replay *replay, const cli_args *args, const candy_study *study,
-                              cli_pace pace, candy_error *error) {
+                              cli_pace pace, bool drawn, candy_error *error) {
     *replay = (cli_replay){.study = study, .slices = 9};
     window ends = {0};
     CANDY_TRY(cli_count32(args, "from", 0, study->steps, &replay->from, error));
     CANDY_TRY(cli_count32(args, "every", 1, CANDY_MAX_STEPS, &replay->every, error));
     CANDY_TRY(cli_count32(args, "slices", 1, MAX_SLICES, &replay->slices, error));
     CANDY_TRY(read_window(args, study, &ends, error));
+    if (drawn)
+        CANDY_TRY(cli_panel_check(known_side(study, &ends, 0), known_side(study, &ends, 1), error));
     CANDY_TRY(choose_lattice(replay, args, error));
     choose_window(replay, &ends);
     return choose_frames(replay, args, pace, error);

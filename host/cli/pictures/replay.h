@@ -28,7 +28,7 @@ extern const cli_option cli_replay_options[];
 
 /* Reads those options and runs the lattice to its end. Destroy `replay->lattice` in any case. */
 candy_status cli_replay_begin(cli_replay *replay, const cli_args *args, const candy_study *study,
-                              cli_pace pace, candy_error *error);
+                              cli_pace pace, bool drawn, candy_error *error);
 
 uint32_t cli_replay_time(const cli_replay *replay, uint32_t frame);
 
@@ -44,6 +44,9 @@ typedef struct cli_panel {
     candy_pattern *sites;
     uint8_t *marks;
 } cli_panel;
+
+/* Refuses a plane of more sites than a panel reads. */
+candy_status cli_panel_check(uint64_t width, uint64_t height, candy_error *error);
 
 /* At most `most` cells along an axis of space. Destroy the panel in any case. */
 candy_status cli_panel_create(cli_panel *panel, const cli_replay *replay, uint64_t most,

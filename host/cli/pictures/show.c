@@ -129,7 +129,9 @@ static candy_status show(const cli_args *args, const candy_study *study, cli_rep
     CANDY_TRY(cli_count32(args, "scale", 1, CLI_MAX_SCALE, &(uint32_t){0}, error));
     CANDY_TRY(cli_choice(args, "ansi", ansi, 3, &(size_t){0}, error));
     CANDY_TRY(choose_destination(args, study->dim, &to, error));
-    CANDY_TRY(cli_replay_begin(replay, args, study, choose_pace(args, study->dim, to), error));
+    const bool drawn = to != STATE && to != NOWHERE;
+    CANDY_TRY(
+        cli_replay_begin(replay, args, study, choose_pace(args, study->dim, to), drawn, error));
     if (to == TERMINAL) CANDY_TRY(cli_show_terminal(replay, args, delay, error));
     if (to == STILL || to == FILM) CANDY_TRY(cli_show_picture(replay, args, delay, error));
     if (to == STATE) CANDY_TRY(save_states(replay, args, error));

@@ -17,10 +17,12 @@ static char cut_field(char **at, char separator, const char **field) {
     *field = to;
     bool quoted = false;
     for (; *from && (quoted || (*from != separator && *from != '\n')); from++) {
-        if (*from == '"' && !(quoted && from[1] == '"'))
-            quoted = !quoted;
+        if (*from != '"')
+            *to++ = *from;
+        else if (quoted && from[1] == '"')
+            *to++ = *from++;
         else
-            *to++ = *from == '"' ? *from++ : *from;
+            quoted = !quoted;
     }
     const char end = *from;
     while (to > *field && (to[-1] == ' ' || to[-1] == '\t')) to--;

@@ -1,5 +1,6 @@
 /* The list of commands, in the order that --help shows them. */
 #include "cli/batch/commands.h"
+#include "cli/angel/commands.h"
 #include "cli/clones/commands.h"
 #include "cli/command.h"
 #include "cli/exact/exact.h"
@@ -33,6 +34,10 @@ const cli_command *const cli_commands[] = {
     &cli_clones_play,
 
     /* the Angel */
+    &cli_angel_play,
+    &cli_angel_replay,
+    &cli_angel_tournament,
+    &cli_angel_horizon,
 
     NULL,
 };

@@ -61,6 +61,17 @@ def test_against_a_parameter_each_run_gives_its_last_step(candy, table):
     assert found == {"d=1": [(2, 0.5), (3, 0.125)], "d=2": [(2, 0.9)]}
 
 
+def test_a_sweep_along_a_segment_is_one_curve_against_s(candy):
+    (candy.folder / "line.yaml").write_text(
+        "command: spread\nlattices: 50\nsteps: 8\n"
+        "segment: {from: [0.5, 0.5, 0], to: [0.4, 0.4, 0.2], count: 3}\n"
+    )
+    candy.run("sweep", "line.yaml", "--out", "line")
+    assert list(curves(candy, "line/table.csv")) == ["s=0", "s=0.5", "s=1"]
+    (points,) = curves(candy, "line/table.csv", "--x", "s").values()
+    assert [x for x, _ in points] == [0, 0.5, 1]
+
+
 def test_a_standard_error_becomes_a_95_percent_interval(candy, table):
     (point,) = candy.json("plot", table, "--y", "size_mean")["curves"][0]["points"]
     assert (point["low"], point["high"]) == pytest.approx((2.02, 3.98), abs=1e-4)

@@ -1,5 +1,7 @@
 """`candy show` against the runs that it replays, and against the rule written in NumPy."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 from PIL import Image, ImageSequence
@@ -82,6 +84,14 @@ def test_a_saved_state_lies_on_the_chessboard_as_it_did(candy):
         shown = candy.json("show", "--steps", 9, "--index", index, "--out", "state.txt")
         again = candy.json("spread", "--start", "state.txt", "--steps", 0, "--lattices", 1)
         assert again["series"][0]["mean_unstable"] == shown["unstable"]
+
+
+def test_the_ring_in_the_docs_is_what_its_command_draws(candy):
+    docs = Path(__file__).parents[2] / "docs"
+    command = (docs / "pictures.md").read_text().split("```sh\n")[1].split("```")[0]
+    candy.run(*command.replace("\\", "").split()[1:])
+    drawn, kept = Image.open(candy.folder / "ring.png"), Image.open(docs / "images/ring.png")
+    assert np.array_equal(drawn.convert("RGB"), kept.convert("RGB"))
 
 
 def test_index_alive_finds_the_first_survivor(candy):

@@ -112,6 +112,9 @@ static void split_by(cli_curves *curves, size_t key) {
 static void append(char label[CLI_LABEL_SIZE], const char *column, const char *value) {
     const parameter *known = parameter_named(column);
     const size_t used = strlen(label);
+    char rounded[CLI_LABEL_SIZE]; /* s may have fifteen digits */
+    snprintf(rounded, sizeof rounded, "%g", strtod(value, NULL));
+    if (*value && strcmp(column, "s") == 0) value = rounded;
     if (*value)
         snprintf(label + used, CLI_LABEL_SIZE - used, "%s%s%s%.80s", used ? ", " : "",
                  known ? known->symbol : column, known ? "" : "=", value);

@@ -146,6 +146,8 @@ static const char *axis_name(const char *column) {
         {"survival_slope", "local slope of survival"},
         {"unstable_slope", "local slope of the unstable count"},
         {"square_radius_slope", "local slope of the square radius"},
+        {"survival_curvature", "log-log curvature of survival"},
+        {"unstable_curvature", "log-log curvature of the unstable count"},
         {"frequency", "probability per unit"},
     };
     for (size_t i = 0; i < sizeof names / sizeof *names; i++)
@@ -214,8 +216,9 @@ typedef struct usual_columns {
 static usual_columns usual_for(const cli_args *args, const cli_source *table) {
     if (cli_given(args, "histogram")) return (usual_columns){"bin", "frequency", NULL};
     if (cli_source_column(table, "t") == CLI_NO_COLUMN &&
-        cli_source_column(table, "curvature") != CLI_NO_COLUMN)
-        return (usual_columns){"s", "curvature", "steps"}; /* the rounds of a threshold search */
+        cli_source_column(table, "threshold") != CLI_NO_COLUMN)
+        return (usual_columns){"s", "unstable_curvature",
+                               "steps"}; /* the rounds of a threshold search */
     return (usual_columns){"t", "survival", NULL};
 }
 

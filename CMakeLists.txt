@@ -14,6 +14,7 @@ endif()
 
 include(cmake/modules.cmake)
 find_package(Threads REQUIRED)
+include(cmake/cuda.cmake)
 
 # Each layer uses only those before it; docs/architecture.md has the picture.
 add_subdirectory(host/base)
@@ -38,7 +39,9 @@ endif()
 # The program and the tests link this one, in which the internal functions are visible.
 candy_library(candy_static STATIC)
 
-if(NOT CANDY_ENGINE_ONLY)
+if(CANDY_ENGINE_ONLY)
+    add_subdirectory(tests/card)
+else()
     add_subdirectory(host/cli)
     add_subdirectory(host/mpi)
     add_subdirectory(host/manual)

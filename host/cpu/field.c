@@ -54,8 +54,11 @@ static candy_status create(const cpu_tools *tools, void **state, candy_error *er
     }
     memset(field->scratch, 0, scratch_bytes);
     for (uint32_t word = 0; word < layout->tile_words; word++) {
-        const candy_place place = candy_layout_tile_place(layout, (candy_place){{0}}, word);
-        field->word_faces[word] = (candy_layout_faces(layout, place, 1) & ~3U) | FIELD_UNSTABLE;
+        const uint32_t row = word % CANDY_GROUP_WORDS;
+        const candy_place place = candy_layout_tile_place(layout, (candy_place){{0}}, word - row);
+        const uint32_t alone[CANDY_GROUP_WORDS] = {row == 0, row == 1, row == 2, row == 3};
+        field->word_faces[word] =
+            (candy_layout_group_faces(layout, layout->dim, place, alone) & ~3U) | FIELD_UNSTABLE;
         field->group_offsets[word / CANDY_GROUP_WORDS] = candy_layout_group(layout, place);
     }
     *state = field;

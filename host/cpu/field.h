@@ -8,7 +8,7 @@
 
 #define FIELD_NO_TILE UINT32_MAX
 
-/* With the faces of candy_layout_faces: the tile has an unstable site. */
+/* With the faces of candy_layout_group_faces: the tile has an unstable site. */
 enum { FIELD_UNSTABLE = 1 << CANDY_FACES };
 
 typedef struct cpu_tile {

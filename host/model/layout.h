@@ -139,18 +139,25 @@ CANDY_SHARED candy_place candy_layout_tile_place(const candy_layout *layout, can
     return corner;
 }
 
-/* The faces of its tile that the unstable sites of the word at `place` can reach in a step, one
- * bit for each. */
-CANDY_SHARED uint32_t candy_layout_faces(const candy_layout *layout, candy_place place,
-                                         uint32_t unstable) {
+/* The faces of its tile that the unstable sites of the group at `place` can reach in a step, one
+ * bit for each. `dim` is the layout's, which a caller may know at compile time. */
+CANDY_SHARED uint32_t candy_layout_group_faces(const candy_layout *layout, uint32_t dim,
+                                               candy_place place,
+                                               const uint32_t unstable[CANDY_GROUP_WORDS]) {
     const uint32_t reach = layout->kappa - 1, rows = layout->tile[CANDY_AT_ROW];
     const uint32_t row = (uint32_t)place.at[CANDY_AT_ROW] & (rows - 1);
-    uint32_t faces = 0;
-    if (unstable << (32 - reach) && (layout->dim > 1 || row == 0)) faces |= 1;
-    if (unstable >> (32 - reach) && (layout->dim > 1 || row == rows - 1)) faces |= 2;
+    const uint32_t all = unstable[0] | unstable[1] | unstable[2] | unstable[3];
+    const uint32_t first = dim > 1 ? all : row == 0 ? unstable[0] : 0;
+    const uint32_t last = dim > 1 ? all : row + CANDY_GROUP_WORDS == rows ? unstable[3] : 0;
+    uint32_t faces = (first << (32 - reach) ? 1 : 0) | (last >> (32 - reach) ? 2 : 0);
     CANDY_UNROLL
-    for (uint32_t axis = 1; axis < CANDY_MAX_DIM; axis++) {
-        if (axis >= layout->dim || !unstable) break;
+    for (uint32_t i = 0; i < CANDY_GROUP_WORDS; i++) {
+        if (dim > 1 && unstable[i] && row + i < reach) faces |= 4;
+        if (dim > 1 && unstable[i] && row + i + reach >= rows) faces |= 8;
+    }
+    CANDY_UNROLL
+    for (uint32_t axis = CANDY_AT_Z; axis < CANDY_MAX_DIM; axis++) {
+        if (axis >= dim || !all) break;
         const uint32_t inside = (uint32_t)place.at[axis] & (layout->tile[axis] - 1);
         if (inside < reach) faces |= 1U << 2 * axis;
         if (inside + reach >= layout->tile[axis]) faces |= 2U << 2 * axis;

@@ -25,6 +25,11 @@ void candy_tally_destroy(candy_tally *tally) {
     *tally = (candy_tally){0};
 }
 
+void candy_tally_clear(candy_tally *tally) {
+    memset(tally->cells, 0, cell_count(tally) * sizeof *tally->cells);
+    if (tally->avalanches) memset(tally->avalanches, 0, CANDY_BLOCKS * sizeof *tally->avalanches);
+}
+
 static void add_limbs(uint64_t *into, const uint64_t *from) {
     candy_wide carry = 0;
     for (int limb = 0; limb < CANDY_MOMENT_LIMBS; limb++, carry >>= 64) {

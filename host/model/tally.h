@@ -120,6 +120,7 @@ static inline candy_cell *candy_tally_totals(const candy_tally *tally, uint64_t 
 /* `study` has its defaults filled in, here and below. */
 candy_status candy_tally_create(candy_tally *tally, const candy_study *study, candy_error *error);
 void candy_tally_destroy(candy_tally *tally);
+void candy_tally_clear(candy_tally *tally);
 void candy_tally_add(candy_tally *into, const candy_tally *from);
 
 /* For tallies of the same study. */

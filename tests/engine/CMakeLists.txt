@@ -1,6 +1,9 @@
 add_library(engine_cases OBJECT cases.cpp reference.cpp)
-target_link_libraries(engine_cases PRIVATE candy_settings)
-target_include_directories(engine_cases PRIVATE ${PROJECT_SOURCE_DIR}/tests)
-target_compile_options(engine_cases PRIVATE -O2 -Wall -Wextra)
+add_library(backend_suite OBJECT backend_test.cpp)
+foreach(part engine_cases backend_suite)
+    target_link_libraries(${part} PRIVATE candy_settings GTest::gtest)
+    target_include_directories(${part} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+    target_compile_options(${part} PRIVATE -O1 -Wall -Wextra)
+endforeach()
 
-candy_test(backend SOURCES backend_test.cpp LINK engine_cases)
+candy_test(engine SOURCES engine_test.cpp LINK engine_cases backend_suite)

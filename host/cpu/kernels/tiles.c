@@ -129,7 +129,7 @@ static void prepare_stencil(const cpu_field *field, cpu_stencil *stencil) {
     }
 }
 
-/* candy_layout_faces for a whole tile, with FIELD_UNSTABLE. */
+/* candy_layout_group_faces for a whole tile, with FIELD_UNSTABLE. */
 HOT uint32_t faces_reached(const cpu_field *field, shape tile, const uint32_t *map) {
     const uint32_t far = 32 - (field->layout->kappa - 1);
     vector any = {0}, faces = {0};

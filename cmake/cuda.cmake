@@ -1,0 +1,23 @@
+# Sets CANDY_HAS_CUDA. By default CUDA is used if it is found; ON insists on it.
+set(CANDY_CUDA AUTO CACHE STRING "Build the CUDA back end: AUTO, ON or OFF")
+set_property(CACHE CANDY_CUDA PROPERTY STRINGS AUTO ON OFF)
+set(CANDY_HAS_CUDA OFF)
+
+if(CANDY_CUDA)
+    find_package(CUDAToolkit 12 QUIET)
+    if(CUDAToolkit_FOUND AND CUDAToolkit_NVCC_EXECUTABLE)
+        if(NOT CMAKE_CUDA_COMPILER AND NOT DEFINED ENV{CUDACXX})
+            set(CMAKE_CUDA_COMPILER ${CUDAToolkit_NVCC_EXECUTABLE})
+        endif()
+        # sm_80's code also runs on sm_86 and sm_89, and later cards compile sm_90's PTX.
+        if(NOT CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+            set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real 90)
+        endif()
+        enable_language(CXX CUDA)
+        set(CANDY_HAS_CUDA ON)
+    elseif(CANDY_CUDA STREQUAL AUTO)
+        message(STATUS "No CUDA toolkit of version 12 or later: building for the CPU only")
+    else()
+        message(FATAL_ERROR "CANDY_CUDA is on, but there is no CUDA toolkit of version 12 or later")
+    endif()
+endif()

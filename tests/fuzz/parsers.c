@@ -3,9 +3,13 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <zlib.h>
 
 #include <candy/clones.h>
+#include <candy/exact.h>
+#include <candy/files.h>
 #include <candy/lattice_file.h>
+#include <candy/report.h>
 
 #include "base/text.h"
 #include "cli/command.h"
@@ -14,6 +18,12 @@
 enum { MAX_WORDS = 32 };
 
 static candy_error error;
+
+/* Takes the place of zlib's. Every checksum is 0 here, or no changed file would get past it. */
+uLong crc32_z(uLong crc, const Bytef *buf, z_size_t len) {
+    (void)crc, (void)buf, (void)len;
+    return 0;
+}
 
 static bool accepted(candy_status status) {
     fuzz_require(status == CANDY_OK || status == CANDY_BAD_INPUT, error.message);
@@ -28,6 +38,11 @@ static int split_lines(char *text, char *words[MAX_WORDS + 1]) {
     while (text && *text && count < MAX_WORDS) words[count++] = strsep(&text, "\n");
     words[count] = NULL;
     return count;
+}
+
+/* Such settings are kept from naming anything outside the scratch folder. */
+static bool names_a_file(const char *text) {
+    return strstr(text, "start") || strstr(text, "background");
 }
 
 static bool count(fuzz_input input) {
@@ -60,6 +75,42 @@ static bool weights(fuzz_input input) {
         const long double miss = p - (long double)found[c] / sum;
         REQUIRE(!(miss > 0.0051 || miss < -0.0051));
     }
+    return true;
+}
+
+static bool interval(fuzz_input input) {
+    uint32_t from, to;
+    if (!accepted(candy_interval_parse(input.bytes, &from, &to, &error))) return false;
+    REQUIRE(from <= to && to <= 1000000);
+    return true;
+}
+
+static bool shard(fuzz_input input) {
+    candy_shard part;
+    if (!accepted(candy_shard_parse(input.bytes, &part, &error))) return false;
+    uint64_t first, length;
+    candy_shard_lattices(part, CANDY_MAX_LATTICES, &first, &length);
+    REQUIRE(part.index < part.count && first + length <= CANDY_MAX_LATTICES);
+    return true;
+}
+
+/* "box" or "spread", and then a line of NAME=VALUE for each setting. */
+static bool settings(fuzz_input input) {
+    char *words[MAX_WORDS + 1];
+    const int length = split_lines(input.bytes, words);
+    if (length == 0) return false;
+    candy_setting given[MAX_WORDS];
+    for (int i = 1; i < length; i++) {
+        given[i].name = strsep(&words[i], "=");
+        given[i].value = words[i];
+        if (names_a_file(given[i].name) && words[i] && strchr(words[i], '/')) return false;
+    }
+    const candy_geometry geometry = *words[0] == 'b' ? CANDY_BOX_PERIODIC : CANDY_SPREAD;
+    candy_study *study;
+    if (!accepted(candy_study_build(geometry, given + 1, (size_t)length - 1, NULL, &study, &error)))
+        return false;
+    REQUIRE(accepted(candy_study_check(study, &error)));
+    candy_study_destroy(study);
     return true;
 }
 
@@ -103,6 +154,25 @@ static bool cells(fuzz_input input) {
     return true;
 }
 
+static void require_report(const candy_result *result) {
+    for (uint32_t i = 0; i < candy_result_study(result)->time_count; i++) {
+        candy_row row = {.struct_size = sizeof row};
+        if (!accepted(candy_result_row(result, i, &row, &error))) return;
+        REQUIRE(row.alive <= candy_result_lattices(result));
+    }
+    candy_summary summary = {.struct_size = sizeof summary};
+    accepted(candy_result_summary(result, &summary, &error));
+}
+
+static bool result(fuzz_input input) {
+    candy_result *loaded;
+    if (!accepted(candy_result_load(fuzz_file("result.json", input), &loaded, &error)))
+        return false;
+    require_report(loaded);
+    candy_result_destroy(loaded);
+    return true;
+}
+
 const fuzz_parser fuzz_parsers[] = {
     {"count", count},
     {"weights", weights},
@@ -110,5 +180,9 @@ const fuzz_parser fuzz_parsers[] = {
     {"lattice-text", lattice},
     {"lattice-npy", lattice},
     {"cells", cells},
+    {"interval", interval},
+    {"shard", shard},
+    {"settings", settings},
+    {"result", result},
     {0},
 };

@@ -1,5 +1,6 @@
 /* Each parser must accept its input or refuse it with a message, and what it accepts must make
  * sense. The sanitizers watch for the rest. */
+#include <ctype.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,12 +11,16 @@
 #include <candy/files.h>
 #include <candy/lattice_file.h>
 #include <candy/report.h>
+#include <candy/sweep.h>
 
+#include "base/input.h"
 #include "base/text.h"
+#include "batch/checkpoint.h"
+#include "cli/batch/duration.h"
 #include "cli/command.h"
 #include "fuzz.h"
 
-enum { MAX_WORDS = 32 };
+enum { MAX_WORDS = 32, CHECKPOINT_KINDS = 9, LATTICES = 12 };
 
 static candy_error error;
 
@@ -154,35 +159,114 @@ static bool cells(fuzz_input input) {
     return true;
 }
 
-static void require_report(const candy_result *result) {
+/* Makes the whole report, and gives the most lattices that a row of it calls alive. */
+static uint64_t report(const candy_result *result) {
+    uint64_t alive = 0;
     for (uint32_t i = 0; i < candy_result_study(result)->time_count; i++) {
         candy_row row = {.struct_size = sizeof row};
-        if (!accepted(candy_result_row(result, i, &row, &error))) return;
-        REQUIRE(row.alive <= candy_result_lattices(result));
+        if (accepted(candy_result_row(result, i, &row, &error)) && row.alive > alive)
+            alive = row.alive;
     }
     candy_summary summary = {.struct_size = sizeof summary};
     accepted(candy_result_summary(result, &summary, &error));
+    return alive;
 }
 
 static bool result(fuzz_input input) {
     candy_result *loaded;
     if (!accepted(candy_result_load(fuzz_file("result.json", input), &loaded, &error)))
         return false;
-    require_report(loaded);
+    REQUIRE(report(loaded) <= candy_result_lattices(loaded));
     candy_result_destroy(loaded);
     return true;
 }
 
+/* A slash is let through only in a fraction, so no file outside the scratch folder is named. */
+static bool study_file(fuzz_input input) {
+    for (size_t i = 0; i < input.size; i++) /* YAML can spell a slash as an escape */
+        if (input.bytes[i] == '\\' ||
+            (input.bytes[i] == '/' && !(i > 0 && isdigit((uint8_t)input.bytes[i - 1]))))
+            return false;
+    candy_sweep *sweep;
+    if (!accepted(candy_sweep_open(fuzz_file("study.yaml", input), NULL, &sweep, &error)))
+        return false;
+    REQUIRE(candy_sweep_count(sweep) >= 1 && candy_sweep_count(sweep) <= CANDY_MAX_POINTS);
+    candy_sweep_destroy(sweep);
+    return true;
+}
+
+static bool duration(fuzz_input input) {
+    double seconds;
+    if (!cli_duration_parse(input.bytes, &seconds)) return false;
+    REQUIRE(seconds >= 0);
+    return true;
+}
+
+static candy_decision stop(void *user, const candy_progress *progress) {
+    (void)user, (void)progress;
+    return CANDY_STOP;
+}
+
+static candy_result *empty_result(uint32_t kind) {
+    candy_study study = CANDY_STUDY_INIT;
+    study.geometry = (candy_geometry)(kind % 3);
+    study.dim = 1 + kind / 3;
+    if (study.geometry != CANDY_SPREAD) study.start = CANDY_START_RANDOM;
+    study.lattices = LATTICES;
+    study.steps = 12;
+    study.kappa = 2; /* so that they last */
+    study.track = CANDY_TRACK_AVALANCHES * (kind % 2);
+    for (uint32_t a = 0; a < study.dim && study.geometry != CANDY_SPREAD; a++) study.size[a] = 9;
+    candy_result *empty;
+    REQUIRE(accepted(candy_result_create(&study, &empty, &error)));
+    return empty;
+}
+
+/* The input is a list of edits to a real checkpoint with a lattice in mid-flight: a byte that
+ * picks the study, and then three for each edit, an offset and the byte to put there. */
+static bool checkpoint(fuzz_input input) {
+    static candy_input saved[CHECKPOINT_KINDS];
+    const uint8_t *edits = (const uint8_t *)input.bytes;
+    const uint32_t kind = edits[0] % CHECKPOINT_KINDS;
+    const candy_range all = {0, LATTICES};
+    candy_records_mark mark = {0};
+    candy_run_options options = CANDY_RUN_OPTIONS_INIT;
+    options.backend = CANDY_BACKEND_CPU;
+    options.threads = 1;
+    options.memory = 1 << 28;
+    if (!saved[kind].bytes) {
+        candy_result *begun = empty_result(kind);
+        REQUIRE(accepted(candy_result_run(begun, 0, 1, &options, &error)));
+        candy_run_options stopping = options;
+        stopping.progress = stop;
+        const candy_status status = candy_result_run(begun, 0, all.end, &stopping, &error);
+        REQUIRE(status == CANDY_STOPPED || status == CANDY_OK);
+        REQUIRE(accepted(candy_checkpoint_save("saved", begun, all, &mark, &error)));
+        REQUIRE(accepted(candy_input_read(&saved[kind], "saved", UINT64_MAX, &error)));
+        candy_result_destroy(begun);
+    }
+
+    const fuzz_input file = {malloc(saved[kind].size), saved[kind].size};
+    memcpy(file.bytes, saved[kind].bytes, file.size);
+    for (size_t i = 1; i + 2 < input.size; i += 3)
+        file.bytes[(size_t)(edits[i] << 8 | edits[i + 1]) % file.size] = (char)edits[i + 2];
+    const char *path = fuzz_file("checkpoint", file);
+    free(file.bytes);
+
+    candy_result *resumed = empty_result(kind);
+    const bool good = accepted(candy_checkpoint_load(path, resumed, all, &mark, &error)) &&
+                      candy_result_run(resumed, 0, all.end, &options, &error) == CANDY_OK;
+    if (good) report(resumed); /* only the checksum vouches for its sums */
+    candy_result_destroy(resumed);
+    return good;
+}
+
 const fuzz_parser fuzz_parsers[] = {
-    {"count", count},
-    {"weights", weights},
-    {"arguments", arguments},
-    {"lattice-text", lattice},
-    {"lattice-npy", lattice},
-    {"cells", cells},
-    {"interval", interval},
-    {"shard", shard},
-    {"settings", settings},
-    {"result", result},
-    {0},
+    {"count", count},           {"weights", weights},
+    {"arguments", arguments},   {"lattice-text", lattice},
+    {"lattice-npy", lattice},   {"cells", cells},
+    {"interval", interval},     {"shard", shard},
+    {"settings", settings},     {"result", result},
+    {"study-file", study_file}, {"duration", duration},
+    {"checkpoint", checkpoint}, {0},
 };

@@ -11,8 +11,8 @@
 
 enum { POINTS = CANDY_THRESHOLD_POINTS, FIRST_HORIZON = 64 };
 
-#define LAST_WORK                                                                                  \
-    2e9 /* of a point in the last round; each round before has half that of the next */
+/* Of a point in the last round. Each round before has half the work of the next. */
+#define LAST_WORK 6e8
 
 typedef struct hunt {
     const candy_study *study;
@@ -53,42 +53,57 @@ static void look_around(hunt *self, double centre, double reach) {
     self->high = fmin(centre + reach, 1);
 }
 
-/* The change has left the points: look further that way, or afresh if the line ends there. */
-static void follow_lost(hunt *self, const candy_location *location) {
-    const double width = self->high - self->low;
-    const bool lower = location->changes != 0;
-    if (self->before == CANDY_UNDECIDED || (self->low == 0 && self->high == 1))
-        self->before = CANDY_UNDECIDED;
-    else if (lower ? self->low == 0 : self->high == 1)
-        look_around(self, lower ? 0 : 1, width);
-    else
-        look_around(self, lower ? self->low : self->high, width);
+static bool looks_at_whole_line(const hunt *self) {
+    return self->low == 0 && self->high == 1;
 }
 
-static bool all_have(const candy_threshold_round *round, candy_outcome outcome) {
-    for (int i = 0; i < POINTS; i++)
-        if (round->points[i].outcome != outcome) return false;
-    return true;
+/* The change is not between the points. Look further on the side where it must be, or on both. */
+static void follow_lost(hunt *self, const candy_location *location) {
+    const double width = self->high - self->low;
+    if (looks_at_whole_line(self)) self->before = CANDY_UNDECIDED;
+    if (!location->above) self->low = fmax(self->low - width, 0);
+    if (!location->below) self->high = fmin(self->high + width, 1);
+}
+
+/* The verdict that all the points have, or CANDY_UNDECIDED. */
+static candy_outcome common_outcome(const candy_threshold_round *round) {
+    for (int i = 1; i < POINTS; i++)
+        if (round->points[i].outcome != round->points[0].outcome) return CANDY_UNDECIDED;
+    return round->points[0].outcome;
 }
 
 /* The error of a finite horizon T falls like T^(-1/nu) or faster, where nu is the exponent of the
  * correlation time. For nu <= 2, it is at most the shift since T/4, or 2.5 times that since T/2. */
 static double horizon_error(const candy_threshold *found) {
     const candy_threshold_round *last = &found->rounds[found->round_count - 1];
-    if (!isnan(last[-2].estimate)) return fabs(last->estimate - last[-2].estimate);
-    if (!isnan(last[-1].estimate)) return 2.5 * fabs(last->estimate - last[-1].estimate);
+    const double since_quarter = fabs(last->estimate - last[-2].estimate);
+    const double since_half = fabs(last->estimate - last[-1].estimate);
+    if (!isnan(since_quarter)) return fmax(since_quarter, since_half);
+    if (!isnan(since_half)) return 2.5 * since_half;
     return last->points[POINTS - 1].s - last->points[0].s;
+}
+
+/* After a last round that lost the change inside the line: all that a next one would search. */
+static void conclude_roughly(const hunt *self, candy_threshold *found) {
+    found->value = (self->low + self->high) / 2;
+    found->low = self->low;
+    found->high = self->high;
 }
 
 static void conclude(const hunt *self, candy_threshold *found) {
     const candy_threshold_round *last = &found->rounds[found->round_count - 1];
-    found->value = last->estimate;
-    found->error = last->error;
-    found->found = !isnan(found->value);
-    found->low = found->high = found->horizon_error = NAN;
-    found->exponents = (candy_slopes){0, 0, {NAN, NAN}, {NAN, NAN}, {NAN, NAN}};
+    const bool inside = last->points[0].s > 0 && last->points[POINTS - 1].s < 1;
+    found->value = found->low = found->high = found->error = found->horizon_error = NAN;
+    found->exponents = candy_threshold_exponents(last->points, NAN, NAN);
+    found->found = !isnan(last->estimate) || inside;
     if (!found->found) return;
     found->before = self->before;
+    if (isnan(last->estimate)) {
+        conclude_roughly(self, found);
+        return;
+    }
+    found->value = last->estimate;
+    found->error = last->error;
     found->horizon_error = horizon_error(found);
     const double half_width = 1.96 * found->error + found->horizon_error;
     found->low = fmax(found->value - half_width, 0);
@@ -99,24 +114,24 @@ static void conclude(const hunt *self, candy_threshold *found) {
 static candy_status search_line(hunt *self, candy_threshold *found, candy_error *error) {
     uint32_t rounds = 0;
     while (self->study->steps >> rounds >= FIRST_HORIZON) rounds++;
-    while (found->round_count < rounds) {
+    while (found->round_count < rounds && found->before == CANDY_UNDECIDED) {
         candy_threshold_round *round = &found->rounds[found->round_count++];
         CANDY_TRY(run_round(self, rounds - found->round_count, round, error));
         const candy_location location = candy_threshold_locate(round->points, self->before);
         round->estimate = location.value;
         round->error = location.error;
         if (self->search->finished_round) self->search->finished_round(self->search->user, round);
-        const bool whole = self->low == 0 && self->high == 1;
-        if (whole) found->changes = location.changes;
+        if (looks_at_whole_line(self)) {
+            found->changes = location.changes;
+            found->before = common_outcome(round);
+        }
         if (isnan(location.value)) {
             follow_lost(self, &location);
-            if (!whole || location.before == CANDY_UNDECIDED) continue;
-            if (!all_have(round, round->points[0].outcome) || !round->points[0].outcome) continue;
-            found->before = round->points[0].outcome;
-            break;
+        } else {
+            const double shift = self->before ? fabs(location.value - round[-1].estimate) : 0;
+            self->before = location.before;
+            look_around(self, location.value, fmax(location.reach, 1.5 * shift));
         }
-        self->before = location.before;
-        look_around(self, location.value, location.reach);
     }
     conclude(self, found);
     return CANDY_OK;

@@ -1,5 +1,6 @@
-/* Where the curvature of a round's points passes through 0. Only at a threshold is survival a
- * power of t, whichever power that is. */
+/* Where the curvature of a round's points passes through 0: only at a threshold are survival and
+ * the unstable count powers of t, whichever powers those are. Survival says on which side a point
+ * lies. The count, which feels the distance several times more sharply, says where the 0 is. */
 #include <math.h>
 #include <stddef.h>
 
@@ -9,18 +10,30 @@
 enum { POINTS = CANDY_THRESHOLD_POINTS };
 
 #define CLEAR 3.0 /* standard errors */
-/* A parabola describes the curvature only this far from 0: it tends to ln 4 on one side, and to
- * minus infinity on the other. */
-#define SMOOTH_BELOW (-1.5)
-#define SMOOTH_ABOVE 1.0
-#define WANTED_CURVATURE 0.45 /* at the ends of the next round's points, at this round's horizon   \
-                               */
+/* A parabola describes the count's curvature only near 0. Where the reaction dies it falls without
+ * end, and where the reaction spreads freely it returns to 0. */
+#define SMOOTH_FROM (-0.7)
+#define WANTED_CURVATURE                                                                           \
+    0.12 /* at the ends of the next round's points, at this round's horizon                        \
+          */
+
+static bool clearly(double sign, candy_estimate estimate) {
+    return sign * estimate.value > CLEAR * estimate.error;
+}
 
 static candy_outcome side_of(const candy_threshold_point *point) {
     if (point->outcome != CANDY_UNDECIDED) return point->outcome;
-    if (point->curvature > CLEAR * point->curvature_error) return CANDY_DIES_OUT;
-    if (point->curvature < -CLEAR * point->curvature_error) return CANDY_GOES_ON;
+    if (clearly(-1, point->survival_curvature)) return CANDY_DIES_OUT;
+    if (clearly(1, point->survival_curvature)) return CANDY_GOES_ON;
     return CANDY_UNDECIDED;
+}
+
+static bool is_near(const candy_threshold_point *points, int i) {
+    const candy_estimate curvature = points[i].unstable_curvature;
+    if (!(curvature.error > 0 && curvature.value > SMOOTH_FROM)) return false;
+    return points[i].outcome != CANDY_GOES_ON ||
+           (i > 0 && points[i - 1].outcome != CANDY_GOES_ON) ||
+           (i + 1 < POINTS && points[i + 1].outcome != CANDY_GOES_ON);
 }
 
 /* The first change lies between the points `low` and `high`, and the next not before `end`. */
@@ -47,17 +60,21 @@ static size_t smooth_samples(const candy_threshold_point *points, int count,
                              candy_sample *samples) {
     size_t used = 0;
     for (int i = 0; i < count; i++)
-        if (points[i].curvature > SMOOTH_BELOW && points[i].curvature < SMOOTH_ABOVE)
-            samples[used++] =
-                (candy_sample){points[i].s, points[i].curvature, points[i].curvature_error};
+        if (is_near(points, i))
+            samples[used++] = (candy_sample){points[i].s, points[i].unstable_curvature.value,
+                                             points[i].unstable_curvature.error};
     return used;
+}
+
+static bool fit_smooth(const candy_sample *samples, size_t count, candy_fit *fit) {
+    return candy_fit_samples(samples, count, 3, fit) || candy_fit_samples(samples, count, 2, fit);
 }
 
 /* False unless the fit has a clear trend the right way, and changes sign among its samples. */
 static bool fit_root(const candy_sample *samples, size_t count, candy_location *location) {
-    const double sign = location->before == CANDY_GOES_ON ? 1 : -1;
+    const double sign = location->before == CANDY_GOES_ON ? -1 : 1;
     candy_fit fit;
-    if (!candy_fit_samples(samples, count, 3, &fit)) return false;
+    if (!fit_smooth(samples, count, &fit)) return false;
     if (sign * fit.coefficient[1] < CLEAR * sqrt(fit.variance[1])) return false;
     double low = samples[0].x, high = samples[count - 1].x;
     const double step = (high - low) / 1000;
@@ -72,16 +89,21 @@ static bool fit_root(const candy_sample *samples, size_t count, candy_location *
     const double safe = fmin(gradient, 1.25 * sign * fit.coefficient[1]);
     location->value = low;
     location->error = candy_fit_at(&fit, low).error / safe;
-    location->reach = fmax(WANTED_CURVATURE / safe, CLEAR * location->error);
+    location->reach = fmax(WANTED_CURVATURE / safe, 2 * CLEAR * location->error);
     return true;
 }
 
 candy_location candy_threshold_locate(const candy_threshold_point *points, candy_outcome before) {
-    candy_location location = {before, 0, NAN, NAN, NAN};
+    candy_location location = {before, 0, NAN, NAN, NAN, false, false};
     const bracket found = find_bracket(points, &location);
     if (location.before == CANDY_UNDECIDED) return location;
-    candy_sample samples[POINTS];
-    if (fit_root(samples, smooth_samples(points, found.end, samples), &location)) return location;
+    candy_sample samples[POINTS] = {{0}};
+    const bool settled =
+        points->slopes.to >= CANDY_THRESHOLD_MIN_STEPS; /* past the start's growth */
+    if (settled && fit_root(samples, smooth_samples(points, found.end, samples), &location))
+        return location;
+    location.below = found.high == 0;
+    location.above = found.low == POINTS - 1;
     if (found.low < 0 || found.high == POINTS) return location;
     const double half = (points[found.high].s - points[found.low].s) / 2;
     location.value = points[found.low].s + half;
@@ -92,15 +114,15 @@ candy_location candy_threshold_locate(const candy_threshold_point *points, candy
 
 static candy_estimate exponent(const candy_threshold_point *points, size_t offset, double value,
                                double error) {
-    candy_sample samples[POINTS];
+    candy_sample samples[POINTS] = {{0}};
     size_t count = 0;
     for (int i = 0; i < POINTS; i++) {
         const candy_estimate *slope = (const void *)((const char *)&points[i].slopes + offset);
-        if (slope->error > 0 && isfinite(points[i].curvature))
+        if (slope->error > 0 && is_near(points, i))
             samples[count++] = (candy_sample){points[i].s, slope->value, slope->error};
     }
     candy_fit fit;
-    if (!candy_fit_samples(samples, count, 3, &fit) || value < samples[0].x ||
+    if (!fit_smooth(samples, count, &fit) || isnan(value) || value < samples[0].x ||
         value > samples[count - 1].x)
         return (candy_estimate){NAN, NAN};
     const candy_sample there = candy_fit_at(&fit, value);

@@ -26,6 +26,7 @@ typedef struct candy_location {
     uint32_t changes;
     double value, error; /* NAN if the change is not between the points */
     double reach;        /* how far from `value` the next round should look */
+    bool below, above;   /* the points show that it lies below, or above, them all */
 } candy_location;
 
 /* `before` is CANDY_UNDECIDED until a round has seen both sides. */

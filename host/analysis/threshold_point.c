@@ -3,12 +3,11 @@
 
 #include "analysis/stage.h"
 #include "analysis/threshold_parts.h"
-#include "base/error.h"
-#include "report/jackknife.h"
+#include "report/reply.h"
 #include "report/slopes.h"
 #include "report/verdict.h"
 
-enum { FIRST_LATTICES = 64, LEAST_DEATHS = 5 };
+enum { FIRST_LATTICES = 64, LEAST_ALIVE = 10 /* for a jackknife error that can be trusted */ };
 
 /* The rows hold T/16, T/8, T/4, T/2 and T. */
 enum { SIXTEENTH, QUARTER = 2, LAST = 4, ROWS };
@@ -45,26 +44,26 @@ static candy_status spend(candy_result *result, double work, const candy_run_opt
     }
 }
 
-static double alive_at(const candy_result *result, uint32_t row) {
-    return (double)candy_blocks_at(result, row, CANDY_SUM_ALIVE).total;
+typedef struct bend {
+    candy_blocks sum[3]; /* at T/16, T/4 and T */
+    double log_span[2];
+} bend;
+
+static double curvature(const void *context, uint32_t omitted) {
+    const bend *of = context;
+    const double middle = candy_blocks_without(&of->sum[1], omitted);
+    return log(candy_blocks_without(&of->sum[2], omitted) / middle) / of->log_span[1] -
+           log(middle / candy_blocks_without(&of->sum[0], omitted)) / of->log_span[0];
 }
 
-/* Given the lattices alive at its start, the fall ln(from / to) over a span of time has variance
- * 1 / to - 1 / from, and is independent of the earlier falls. */
-static void measure_curvature(const candy_result *result, candy_threshold_point *point) {
+static candy_estimate curvature_of(const candy_result *result, candy_time_sum sum) {
     const uint32_t *times = candy_result_study(result)->times;
-    const uint32_t rows[] = {SIXTEENTH, QUARTER, LAST};
-    double slope[2], variance = 0;
-    point->curvature = point->curvature_error = NAN;
-    for (int span = 0; span < 2; span++) {
-        const double from = alive_at(result, rows[span]), to = alive_at(result, rows[span + 1]);
-        if (from - to < LEAST_DEATHS || to < LEAST_DEATHS) return;
-        const double fall = log(from / to);
-        slope[span] = fall / log((double)times[rows[span + 1]] / times[rows[span]]);
-        variance += (1 / to - 1 / from) / (fall * fall);
-    }
-    point->curvature = log(slope[1] / slope[0]);
-    point->curvature_error = sqrt(variance);
+    const bend of = {{candy_blocks_at(result, SIXTEENTH, sum),
+                      candy_blocks_at(result, QUARTER, sum), candy_blocks_at(result, LAST, sum)},
+                     {log((double)times[QUARTER] / times[SIXTEENTH]),
+                      log((double)times[LAST] / times[QUARTER])}};
+    const candy_blocks lattices = candy_blocks_closing(result, CANDY_TOTAL_LATTICES);
+    return candy_jackknife(&lattices, curvature, &of);
 }
 
 candy_status candy_threshold_measure(candy_study study, double work,
@@ -87,7 +86,12 @@ candy_status candy_threshold_measure(candy_study study, double work,
         point->alive = candy_stage_survivors(result);
         point->outcome = verdict.outcome;
         point->slopes = candy_slopes_between(result, QUARTER, LAST);
-        measure_curvature(result, point);
+        point->survival_curvature = point->unstable_curvature = CANDY_UNKNOWN;
+        if (point->alive >= LEAST_ALIVE) {
+            point->survival_curvature = curvature_of(result, CANDY_SUM_ALIVE);
+            if (candy_reply_censored(result) == 0)
+                point->unstable_curvature = curvature_of(result, CANDY_SUM_UNSTABLE);
+        }
     }
     candy_result_destroy(result);
     return status;

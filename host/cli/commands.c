@@ -1,5 +1,6 @@
 /* The list of commands, in the order that --help shows them. */
 #include "cli/batch/commands.h"
+#include "cli/analysis/commands.h"
 #include "cli/angel/commands.h"
 #include "cli/clones/commands.h"
 #include "cli/command.h"
@@ -20,6 +21,10 @@ const cli_command *const cli_commands[] = {
     &cli_slurm_command,
 
     /* estimates */
+    &cli_threshold_command,
+    &cli_split_command,
+    &cli_background_freeze_command,
+    &cli_background_average_command,
 
     /* pictures */
     &cli_show,

@@ -16,10 +16,9 @@ typedef struct candy_threshold_point {
     double s;
     uint64_t seed, lattices, alive;
     candy_outcome outcome; /* its own verdict */
-    /* ln of the ratio of the survival slopes over (T/4, T] and (T/16, T/4]: below 0 where
-     * survival levels off, above 0 where it falls ever faster. NAN if too few died to tell. */
-    double curvature, curvature_error;
-    candy_slopes slopes;
+    candy_slopes slopes;   /* over (T/4, T] */
+    /* Those slopes less the ones over (T/16, T/4]: above 0 where the curve bends up. */
+    candy_estimate survival_curvature, unstable_curvature;
 } candy_threshold_point;
 
 typedef struct candy_threshold_round {

@@ -90,10 +90,11 @@ static json_t *point_json(uint32_t steps, const candy_threshold_point *point) {
         "{sI sf so so so ss}", "steps", (json_int_t)steps, "s", point->s, "seed",
         candy_json_count(point->seed), "lattices", candy_json_count(point->lattices), "alive",
         candy_json_count(point->alive), "verdict", candy_outcome_name(point->outcome));
-    const candy_estimate curvature = {point->curvature, point->curvature_error};
-    return candy_json_keep_if(candy_json_set_estimate(row, "curvature", curvature) &&
-                                  candy_json_set_slopes(row, &point->slopes),
-                              row);
+    return candy_json_keep_if(
+        candy_json_set_slopes(row, &point->slopes) &&
+            candy_json_set_estimate(row, "survival_curvature", point->survival_curvature) &&
+            candy_json_set_estimate(row, "unstable_curvature", point->unstable_curvature),
+        row);
 }
 
 static bool set_rounds(json_t *document, const candy_threshold *found) {

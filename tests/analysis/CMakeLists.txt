@@ -1,0 +1,1 @@
+candy_test(analysis SOURCES verdict_test.cpp estimates_test.cpp)

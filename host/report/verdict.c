@@ -11,10 +11,13 @@
 
 #define FLAT_SLOPE 0.04      /* the steepest survival slope that is a plateau */
 #define FLAT_BOUND 0.06      /* and the steepest that the sample may leave possible, */
-#define FLAT_BOUND_FAST 0.15 /* unless the count grows clearly faster than t */
-#define SPREADING_SLOPE 0.8  /* of the count; a front of constant speed gives 1 or more */
-#define DYING_SLOPE 1.25     /* of survival */
-#define DYING_BOUND 0.1      /* the largest upper bound that is called dying out */
+#define FLAT_BOUND_FAST 0.15 /* unless the count's slope is clearly above FAST_SLOPE */
+#define FAST_SLOPE 0.75
+#define SPREADING_SLOPE 0.8 /* of the count; a front of constant speed gives 1 or more */
+#define DYING_SLOPE 1.25    /* of survival */
+#define STEADY_SLOPE 0.2    /* of the count per living lattice */
+#define DEAD_BOUND 0.1      /* the largest upper bound that is called dying out, */
+#define DYING_BOUND 0.025   /* and the largest while some lattices live */
 
 /* The sums at one recorded time. */
 typedef struct moment {
@@ -74,10 +77,9 @@ static const char *doubt_of_plateau(const ending *end) {
     const double late = end->half.alive - end->last.alive;
     const double earlier = end->quarter.alive - end->half.alive;
     const double span = log(end->last.t / end->half.t), ratio = halving(end);
-    const bool fast = end->slopes.unstable.value - 2 * end->slopes.unstable.error > 1;
+    const bool fast = end->slopes.unstable.value - 2 * end->slopes.unstable.error > FAST_SLOPE;
     if (late > 2 && end->slopes.survival.value < -FLAT_SLOPE)
-        return "survival is still falling, but not fast enough to rule out a plateau; raise "
-               "--steps";
+        return "survival is still falling, and may or may not level off; raise --steps";
     if (at_most(late) > (fast ? FLAT_BOUND_FAST : FLAT_BOUND) * span * end->last.alive)
         return "too few lattices are alive to tell a plateau from a slow fall; raise --lattices";
     if (late - ratio * earlier > 2 * sqrt(late + ratio * ratio * earlier) ||
@@ -89,23 +91,27 @@ static const char *doubt_of_plateau(const ending *end) {
     return NULL;
 }
 
-/* Survival and the count both fall faster than any critical power, and survivors stay small. */
+/* Survival falls faster than any critical power, and the survivors have stopped growing. Where
+ * a rare large reaction goes on, as in d = 3 with kappa = 4, survival falls as fast but they grow.
+ */
 static bool collapses(const moment *from, const moment *to) {
     const double span = to->t / from->t;
+    const double growth = log(to->unstable / to->alive / (from->unstable / from->alive));
+    const double spread = to->squares * to->alive / (to->unstable * to->unstable) - 1;
+    const double error = sqrt(fmax(spread, 0.25) / to->alive);
     return at_most(to->alive) < from->alive * pow(span, -DYING_SLOPE) &&
-           to->unstable + 2 * sqrt(to->squares) < from->unstable / sqrt(span) &&
-           to->unstable - sqrt(to->squares) <
-               to->alive * from->unstable / from->alive * pow(span, SPREADING_SLOPE);
+           growth - 1.5 * error < STEADY_SLOPE * log(span);
 }
 
+/* An exponential decay doubles its slope in each octave. One that steepens by clearly less may be
+ * on its way to a low plateau. */
 static bool dies(const ending *end) {
     if (end->last.censored > 0) return false;
-    /* A fall that is slowing may be on its way to a low plateau. */
     const double late = log(end->half.alive / end->last.alive) + 2 / sqrt(end->last.alive);
     const double earlier = log(end->quarter.alive / end->half.alive);
-    const bool slowing =
-        late / log(end->last.t / end->half.t) < earlier / log(end->half.t / end->quarter.t);
-    return !slowing && (collapses(&end->half, &end->last) || collapses(&end->quarter, &end->last));
+    const bool steepens =
+        late / (end->last.t - end->half.t) >= 0.75 * earlier / (end->half.t - end->quarter.t);
+    return steepens && (collapses(&end->half, &end->last) || collapses(&end->quarter, &end->last));
 }
 
 static void conclude(candy_verdict *verdict, candy_outcome outcome, const char *reason,
@@ -157,7 +163,7 @@ static void decide(const candy_result *result, const ending *end, candy_verdict 
     const uint64_t lattices = lattices_of(result);
     if (lattices == 0) {
         candy_verdict_undecide(verdict, "there are no lattices");
-    } else if (end->last.alive == 0 && verdict->high <= DYING_BOUND) {
+    } else if (end->last.alive == 0 && verdict->high <= DEAD_BOUND) {
         bound(verdict, CANDY_DIES_OUT, "every lattice became stable");
     } else if (end->last.alive == 0) {
         candy_verdict_undecide(verdict, "every lattice became stable, but they are too few; "
@@ -173,7 +179,7 @@ static void decide(const candy_result *result, const ending *end, candy_verdict 
                                         "and a quarter of it among --times");
     } else if (verdict->high <= DYING_BOUND && dies(end)) {
         bound(verdict, CANDY_DIES_OUT,
-              "survival and the unstable count fall faster than at any threshold");
+              "survival falls faster than at any threshold, and the survivors do not grow");
     } else {
         const char *doubt = doubt_of_plateau(end);
         if (doubt)

@@ -27,6 +27,7 @@ def covers(result, value, name="infinite_probability"):
         ("--probabilities 0.491,0.491,0.018", "undecided"),
         ("--probabilities 0.491,0.491,0.018 --lattices 1000 --steps 256", "undecided"),
         ("--dim 1 --probabilities 0.9999,0.0001 --lattices 1000", "undecided"),
+        ("--dim 3 --kappa 4 --lattices 3000", "undecided"),  # one in 300 goes on
         ("--dim 1 --lattices 3", "undecided"),
         ("--steps 0", "undecided"),
         ("--times 64 --lattices 500", "undecided"),

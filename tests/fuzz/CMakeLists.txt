@@ -1,6 +1,6 @@
 # One program for all parsers. With CANDY_FUZZ, libFuzzer drives it (scripts/fuzz); otherwise it
 # replays the corpus, which has the seeds and every input that once failed.
-add_executable(fuzz_parsers driver.c parsers.c)
+add_executable(fuzz_parsers driver.c files.c games.c words.c)
 target_link_libraries(fuzz_parsers PRIVATE candy_cli)
 if(CANDY_FUZZ)
     target_link_options(fuzz_parsers PRIVATE -fsanitize=fuzzer)

@@ -7,11 +7,26 @@
 #include "fuzz.h"
 
 static char *scratch;
+candy_error fuzz_error;
 
 void fuzz_require(bool holds, const char *claim) {
     if (holds) return;
     fprintf(stderr, "not so: %s\n", claim);
     abort();
+}
+
+bool fuzz_accepted(candy_status status) {
+    fuzz_require(status == CANDY_OK || status == CANDY_BAD_INPUT, fuzz_error.message);
+    REQUIRE(status == CANDY_OK || *fuzz_error.message);
+    *fuzz_error.message = '\0';
+    return status == CANDY_OK;
+}
+
+int fuzz_split_lines(char *text, char *words[FUZZ_MAX_WORDS + 1]) {
+    int count = 0;
+    while (text && *text && count < FUZZ_MAX_WORDS) words[count++] = strsep(&text, "\n");
+    words[count] = NULL;
+    return count;
 }
 
 const char *fuzz_file(const char *name, fuzz_input input) {
@@ -31,11 +46,18 @@ static void remove_scratch(void) {
     free(scratch);
 }
 
+static const fuzz_parser *find_parser(const char *name) {
+    const fuzz_parser *const lists[] = {fuzz_words, fuzz_files, fuzz_games, NULL};
+    for (const fuzz_parser *const *list = lists; name && *list; list++)
+        for (const fuzz_parser *parser = *list; parser->name; parser++)
+            if (strcmp(parser->name, name) == 0) return parser;
+    fputs("$CANDY_PARSER must name a parser\n", stderr);
+    abort();
+}
+
 static const fuzz_parser *set_up(void) {
-    const char *name = getenv("CANDY_PARSER"), *temporary = getenv("TMPDIR");
-    const fuzz_parser *parser = fuzz_parsers;
-    while (name && parser->name && strcmp(parser->name, name) != 0) parser++;
-    fuzz_require(name && parser->name, "$CANDY_PARSER names a parser");
+    const fuzz_parser *parser = find_parser(getenv("CANDY_PARSER"));
+    const char *temporary = getenv("TMPDIR");
     REQUIRE(asprintf(&scratch, "%s/candy-fuzz-XXXXXX", temporary ? temporary : "/tmp") > 0);
     REQUIRE(mkdtemp(scratch) && atexit(remove_scratch) == 0 && chdir(scratch) == 0);
     return parser;

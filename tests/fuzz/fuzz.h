@@ -1,9 +1,15 @@
+/* Each parser must accept its input or refuse it with a message, and what it accepts must make
+ * sense. The sanitizers watch for the rest. */
 #ifndef CANDY_TESTS_FUZZ_H
 #define CANDY_TESTS_FUZZ_H
 
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+
+#include <candy/status.h>
+
+enum { FUZZ_MAX_WORDS = 32 };
 
 /* One input, in memory with a NUL after it. The parser may change it. */
 typedef struct fuzz_input {
@@ -16,7 +22,15 @@ typedef struct fuzz_parser {
     bool (*accepts)(fuzz_input input);
 } fuzz_parser;
 
-extern const fuzz_parser fuzz_parsers[];
+extern const fuzz_parser fuzz_words[], fuzz_files[], fuzz_games[];
+
+extern candy_error fuzz_error;
+
+/* Whether the status is CANDY_OK. Otherwise it must be bad input, with a message in fuzz_error. */
+bool fuzz_accepted(candy_status status);
+
+/* Cuts the text at each newline. */
+int fuzz_split_lines(char *text, char *words[FUZZ_MAX_WORDS + 1]);
 
 /* Saves the bytes in the scratch folder, which is the working folder, and returns `name`. */
 const char *fuzz_file(const char *name, fuzz_input input);

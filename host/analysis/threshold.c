@@ -31,7 +31,7 @@ static candy_status run_round(const hunt *self, uint32_t halvings, candy_thresho
     study.lattices = search->lattices;
     study.track = 0;
     /* Far above any critical reaction, and a bound on what a supercritical one can cost. */
-    if (study.escape == 0) study.escape = 256 * (uint64_t)study.steps + 16 * self->first_count;
+    study.escape = 32 * (uint64_t)study.steps + 4096 + 16 * self->first_count;
     const double work = search->lattices ? 0 : ldexp(LAST_WORK * search->effort, -(int)halvings);
     for (uint32_t i = 0; i < POINTS; i++) {
         const double s = self->low + (self->high - self->low) * i / (POINTS - 1);
@@ -57,10 +57,16 @@ static bool looks_at_whole_line(const hunt *self) {
     return self->low == 0 && self->high == 1;
 }
 
-/* The change is not between the points. Look further on the side where it must be, or on both. */
+/* The change is not between the points. Look further on the side where it must be, or on both, or
+ * afresh if it is not on the line. */
 static void follow_lost(hunt *self, const candy_location *location) {
     const double width = self->high - self->low;
-    if (looks_at_whole_line(self)) self->before = CANDY_UNDECIDED;
+    if (looks_at_whole_line(self) || (location->below && self->low == 0) ||
+        (location->above && self->high == 1)) {
+        self->before = CANDY_UNDECIDED;
+        look_around(self, 0, 1);
+        return;
+    }
     if (!location->above) self->low = fmax(self->low - width, 0);
     if (!location->below) self->high = fmin(self->high + width, 1);
 }
@@ -90,12 +96,25 @@ static void conclude_roughly(const hunt *self, candy_threshold *found) {
     found->high = self->high;
 }
 
+/* The threshold lies between the last round's points that have a verdict of their own. */
+static void respect_verdicts(const candy_threshold_round *last, candy_threshold *found) {
+    double low = 0, high = 1;
+    for (int i = 0; i < POINTS && high == 1; i++) {
+        const candy_threshold_point *point = &last->points[i];
+        if (point->outcome == CANDY_UNDECIDED) continue;
+        *(point->outcome == found->before ? &low : &high) = point->s;
+    }
+    const double half_width = 1.96 * found->error + found->horizon_error;
+    found->value = fmin(fmax(found->value, low), high);
+    found->low = fmax(found->value - half_width, low);
+    found->high = fmin(found->value + half_width, high);
+}
+
 static void conclude(const hunt *self, candy_threshold *found) {
     const candy_threshold_round *last = &found->rounds[found->round_count - 1];
-    const bool inside = last->points[0].s > 0 && last->points[POINTS - 1].s < 1;
     found->value = found->low = found->high = found->error = found->horizon_error = NAN;
     found->exponents = candy_threshold_exponents(last->points, NAN, NAN);
-    found->found = !isnan(last->estimate) || inside;
+    found->found = self->before != CANDY_UNDECIDED;
     if (!found->found) return;
     found->before = self->before;
     if (isnan(last->estimate)) {
@@ -105,10 +124,9 @@ static void conclude(const hunt *self, candy_threshold *found) {
     found->value = last->estimate;
     found->error = last->error;
     found->horizon_error = horizon_error(found);
-    const double half_width = 1.96 * found->error + found->horizon_error;
-    found->low = fmax(found->value - half_width, 0);
-    found->high = fmin(found->value + half_width, 1);
-    found->exponents = candy_threshold_exponents(last->points, found->value, half_width / 1.96);
+    respect_verdicts(last, found);
+    found->exponents = candy_threshold_exponents(last->points, found->value,
+                                                 (found->high - found->low) / (2 * 1.96));
 }
 
 static candy_status search_line(hunt *self, candy_threshold *found, candy_error *error) {

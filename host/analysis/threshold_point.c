@@ -25,12 +25,14 @@ void candy_line_weights(const candy_threshold_search *line, uint32_t colours, ui
     }
 }
 
-/* In recolourings, with about what a step and a start cost beside them. Counting these, and not
- * seconds, keeps the search the same on every machine. */
+/* In recolourings of the plane, with about what a step and a start cost beside them. Counting
+ * these, and not seconds, keeps the search the same on every machine. */
 static double work_done(const candy_result *result) {
-    return (double)candy_blocks_closing(result, CANDY_TOTAL_RECOLOURINGS).total +
-           40 * (double)candy_blocks_closing(result, CANDY_TOTAL_STEPS).total +
-           40 * (double)candy_result_lattices(result);
+    static const double by_dimension[CANDY_MAX_DIM] = {0.25, 1, 6, 30};
+    return by_dimension[candy_result_study(result)->dim - 1] *
+           ((double)candy_blocks_closing(result, CANDY_TOTAL_RECOLOURINGS).total +
+            40 * (double)candy_blocks_closing(result, CANDY_TOTAL_STEPS).total +
+            40 * (double)candy_result_lattices(result));
 }
 
 /* A few survivors do most of the work, so the cost is known only roughly until many have run. */
@@ -84,7 +86,8 @@ candy_status candy_threshold_measure(candy_study study, double work,
         point->seed = study.seed;
         point->lattices = candy_result_lattices(result);
         point->alive = candy_stage_survivors(result);
-        point->outcome = verdict.outcome;
+        const bool escapes = 2 * candy_reply_censored(result) > point->alive;
+        point->outcome = escapes ? CANDY_GOES_ON : verdict.outcome;
         point->slopes = candy_slopes_between(result, QUARTER, LAST);
         point->survival_curvature = point->unstable_curvature = CANDY_UNKNOWN;
         if (point->alive >= LEAST_ALIVE) {

@@ -91,16 +91,17 @@ static const char *doubt_of_plateau(const ending *end) {
     return NULL;
 }
 
-/* Survival falls faster than any critical power, and the survivors have stopped growing. Where
- * a rare large reaction goes on, as in d = 3 with kappa = 4, survival falls as fast but they grow.
- */
-static bool collapses(const moment *from, const moment *to) {
-    const double span = to->t / from->t;
+static bool falls_steeply(const moment *from, const moment *to) {
+    return at_most(to->alive) < from->alive * pow(to->t / from->t, -DYING_SLOPE);
+}
+
+/* Where a rare large reaction goes on, as in d = 3 with kappa = 4, survival falls as steeply as
+ * where all die, but the survivors grow. */
+static bool survivors_stay_small(const moment *from, const moment *to) {
     const double growth = log(to->unstable / to->alive / (from->unstable / from->alive));
     const double spread = to->squares * to->alive / (to->unstable * to->unstable) - 1;
     const double error = sqrt(fmax(spread, 0.25) / to->alive);
-    return at_most(to->alive) < from->alive * pow(span, -DYING_SLOPE) &&
-           growth - 1.5 * error < STEADY_SLOPE * log(span);
+    return growth - 1.5 * error < STEADY_SLOPE * log(to->t / from->t);
 }
 
 /* An exponential decay doubles its slope in each octave. One that steepens by clearly less may be
@@ -111,7 +112,10 @@ static bool dies(const ending *end) {
     const double earlier = log(end->quarter.alive / end->half.alive);
     const bool steepens =
         late / (end->last.t - end->half.t) >= 0.75 * earlier / (end->half.t - end->quarter.t);
-    return steepens && (collapses(&end->half, &end->last) || collapses(&end->quarter, &end->last));
+    return steepens &&
+           (falls_steeply(&end->half, &end->last) || falls_steeply(&end->quarter, &end->last)) &&
+           survivors_stay_small(&end->half, &end->last) &&
+           survivors_stay_small(&end->quarter, &end->last);
 }
 
 static void conclude(candy_verdict *verdict, candy_outcome outcome, const char *reason,

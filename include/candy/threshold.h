@@ -46,7 +46,7 @@ typedef struct candy_threshold {
     candy_outcome before;
     uint32_t changes; /* seen on the whole line; only the first is followed */
     /* Values of s, NAN unless found. The interval is value +- (1.96 error + horizon_error), cut
-     * to the line. */
+     * to the line and to the last round's points that have a verdict. */
     double value, low, high, error, horizon_error;
     /* The local slopes at the threshold. Their errors include that of its place. */
     candy_slopes exponents;
@@ -54,8 +54,8 @@ typedef struct candy_threshold {
     candy_threshold_round rounds[CANDY_THRESHOLD_ROUNDS];
 } candy_threshold;
 
-/* The study gives the model, start, background, seed and longest horizon. Its weights, lattices
- * and times are not used. Run options are treated as in <candy/analysis.h>. */
+/* The study gives the model, start, background, seed and longest horizon. Its weights, lattices,
+ * times and escape are not used. Run options are treated as in <candy/analysis.h>. */
 CANDY_API candy_status candy_threshold_find(const candy_study *study,
                                             const candy_threshold_search *search,
                                             const candy_run_options *options,

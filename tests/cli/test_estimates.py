@@ -138,7 +138,9 @@ def test_threshold_finds_the_ring_from_either_end(candy):
     assert result["threshold_high"] - result["threshold_low"] < 0.15
     assert result["verdict_before"] == "goes_on"
     assert result["threshold_probabilities"][2] == pytest.approx(0.04 * result["threshold"], 1e-4)
-    assert 0.03 < result["exponents"]["delta"] < 0.16
+    exponents = result["exponents"]
+    for name, known in [("delta", 0.092), ("theta", 0.586), ("z", 1.131)]:  # dynamic percolation
+        assert abs(exponents[name] - known) < 3 * exponents[name + "_error"]
     back = candy.json(
         "threshold", "--from", LINE[3], "--to", LINE[1], "--steps", 256, "--effort", 0.01
     )

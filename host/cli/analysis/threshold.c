@@ -156,6 +156,7 @@ static json_t *threshold_json(const candy_threshold *found, const candy_threshol
 }
 
 static void print_exponent(const json_t *exponents, const char *law, const char *name) {
+    if (!json_is_real(json_object_get(exponents, name))) return;
     char error_name[16];
     snprintf(error_name, sizeof error_name, "%s_error", name);
     printf("  %-24s %s = %s +/- %s\n", law, name, cli_table_cell(exponents, name, error_name).text,
@@ -179,7 +180,7 @@ static candy_status print_table(const json_t *document, candy_error *error) {
     for (size_t c = 0; c < json_array_size(probabilities); c++)
         printf("%s%.5g", c ? ", " : "At the threshold, p = (",
                json_number_value(json_array_get(probabilities, c)));
-    printf("), from step %s to %s:\n", cli_table_cell(exponents, "from", NULL).text,
+    printf("), with the slopes from step %s to %s.\n", cli_table_cell(exponents, "from", NULL).text,
            cli_table_cell(exponents, "to", NULL).text);
     print_exponent(exponents, "survival ~ t^-delta", "delta");
     print_exponent(exponents, "unstable ~ t^theta", "theta");

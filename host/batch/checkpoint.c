@@ -165,24 +165,30 @@ candy_status candy_checkpoint_load(const char *path, candy_result *result, candy
     return status;
 }
 
+void candy_work_reply(candy_work *given, candy_work *found) {
+    found->struct_size = given->struct_size;
+    memcpy(given, found, given->struct_size < sizeof *found ? given->struct_size : sizeof *found);
+}
+
 void candy_checkpoint_inspect(const char *path, candy_work *work) {
-    *work =
-        (candy_work){.state = candy_lock_is_taken(path) ? CANDY_WORK_RUNNING : CANDY_WORK_STOPPED};
+    const bool running = candy_lock_is_taken(path), exists = access(path, F_OK) == 0;
+    candy_work found = {.state = running ? CANDY_WORK_RUNNING : CANDY_WORK_MISSING,
+                        .jobs = running};
     reader in;
     candy_error error;
     if (open_reader(&in, path, &error) == CANDY_OK) {
-        work->lattices = in.summary.lattices;
-        work->finished = in.summary.finished;
-        work->done = in.summary.done;
-        work->seconds = in.summary.seconds;
-        if (work->finished == work->lattices) work->state = CANDY_WORK_DONE;
-    } else if (access(path, F_OK) == 0) {
-        work->state = CANDY_WORK_DAMAGED;
-        memcpy(work->problem, error.message, sizeof work->problem);
-    } else if (work->state != CANDY_WORK_RUNNING) {
-        work->state = CANDY_WORK_MISSING;
+        found.lattices = in.summary.lattices;
+        found.finished = in.summary.finished;
+        found.done = in.summary.done;
+        found.seconds = in.summary.seconds;
+        if (!running) found.state = CANDY_WORK_STOPPED;
+        if (found.finished == found.lattices) found.state = CANDY_WORK_DONE;
+    } else if (exists && access(path, F_OK) == 0) { /* and was not just made, or just gathered */
+        found.state = CANDY_WORK_DAMAGED;
+        memcpy(found.problem, error.message, sizeof found.problem);
     }
     if (in.file) fclose(in.file);
+    candy_work_reply(work, &found);
 }
 
 const char *candy_work_state_name(candy_work_state state) {

@@ -18,6 +18,9 @@ candy_status candy_checkpoint_save(const char *path, const candy_result *result,
 candy_status candy_checkpoint_load(const char *path, candy_result *result, candy_range range,
                                    candy_records_mark *mark, candy_error *error);
 
+/* Copies into a caller's struct the fields that its version has. */
+void candy_work_reply(candy_work *given, candy_work *found);
+
 #ifdef __cplusplus
 }
 #endif

@@ -154,7 +154,7 @@ static bool pieces_finish_the_point(const candy_ledger *ledger) {
     for (size_t i = 0; i < ledger->piece_count; i++) {
         const candy_range piece = ledger->pieces[i];
         if (piece.end <= ledger->held) continue;
-        candy_work work;
+        candy_work work = {.struct_size = sizeof work};
         candy_checkpoint_inspect(candy_path_of_piece(ledger->sweep, ledger->index, piece).text,
                                  &work);
         if (piece.first > end || work.state != CANDY_WORK_DONE) return false;
@@ -169,6 +169,8 @@ static candy_status merge_piece(candy_ledger *ledger, candy_range piece, candy_e
     CANDY_TRY(candy_sweep_start(ledger->sweep, ledger->index, &part, error));
     candy_records_mark mark;
     candy_status status = candy_checkpoint_load(path.text, part, piece, &mark, error);
+    if (status == CANDY_OK && piece.end > candy_result_study(part)->lattices)
+        status = candy_result_extend(part, piece.end, error); /* fewer are asked for by now */
     if (status == CANDY_OK && candy_result_lattices(part) != piece.end - piece.first)
         status = CANDY_FAIL(error, CANDY_BAD_INPUT, "'%.900s' lacks some lattices", path.text);
     if (status == CANDY_OK) status = candy_result_merge(ledger->result, part, error);
@@ -196,6 +198,7 @@ candy_status candy_ledger_gather(candy_ledger *ledger, candy_error *error) {
 }
 
 static void add_work(candy_work *work, const candy_work *piece) {
+    work->jobs += piece->jobs;
     work->finished += piece->finished;
     work->done += piece->done;
     work->seconds += piece->seconds;
@@ -206,7 +209,7 @@ static void add_work(candy_work *work, const candy_work *piece) {
         work->state = piece->state;
 }
 
-void candy_sweep_inspect(const candy_sweep *sweep, size_t index, candy_work *work) {
+static void inspect(const candy_sweep *sweep, size_t index, candy_work *work) {
     *work = (candy_work){.lattices = candy_sweep_point(sweep, index)->lattices};
     candy_ledger ledger;
     candy_error error;
@@ -220,9 +223,15 @@ void candy_sweep_inspect(const candy_sweep *sweep, size_t index, candy_work *wor
     }
     for (size_t i = 0; i < ledger.piece_count && work->state != CANDY_WORK_DONE; i++) {
         if (ledger.pieces[i].end <= ledger.held) continue;
-        candy_work piece;
+        candy_work piece = {.struct_size = sizeof piece};
         candy_checkpoint_inspect(candy_path_of_piece(sweep, index, ledger.pieces[i]).text, &piece);
         add_work(work, &piece);
     }
     candy_ledger_close(&ledger);
+}
+
+void candy_sweep_inspect(const candy_sweep *sweep, size_t index, candy_work *work) {
+    candy_work found;
+    inspect(sweep, index, &found);
+    candy_work_reply(work, &found);
 }

@@ -56,7 +56,7 @@ static candy_status run_piece(sweeper *self, size_t index, candy_range piece, ca
     if (status == CANDY_UNAVAILABLE) return CANDY_OK;
     if (status != CANDY_OK) return access(path.text, F_OK) == 0 ? status : CANDY_OK;
     candy_lock_remove_leftovers(&lock);
-    candy_work work;
+    candy_work work = {.struct_size = sizeof work};
     candy_checkpoint_inspect(path.text, &work);
     if (work.state == CANDY_WORK_DAMAGED || work.finished < work.lattices)
         status = run_locked_piece(self, index, piece, path.text, error);
@@ -129,7 +129,7 @@ static bool every_point_is_finished(const candy_sweep *sweep) {
     for (size_t i = 0; finished && i < candy_sweep_count(sweep); i++)
         finished = access(candy_path_of_result(sweep, i).text, F_OK) == 0;
     for (size_t i = 0; finished && i < candy_sweep_count(sweep); i++) {
-        candy_work work;
+        candy_work work = {.struct_size = sizeof work};
         candy_sweep_inspect(sweep, i, &work);
         finished = work.state == CANDY_WORK_DONE;
     }

@@ -43,9 +43,12 @@ typedef enum candy_work_state {
     CANDY_WORK_DAMAGED
 } candy_work_state;
 
-/* How far a checkpoint or a point of a sweep has come, as of its last save. */
+/* How far a checkpoint or a point of a sweep has come, as of its last save. Set
+ * `struct_size` before a call: later versions fill in only the fields that the caller has. */
 typedef struct candy_work {
+    size_t struct_size;
     candy_work_state state;
+    uint32_t jobs; /* that are running it now */
     uint64_t lattices, finished;
     double done;                      /* `finished`, and shares of the lattices in mid-flight */
     double seconds;                   /* spent on them */

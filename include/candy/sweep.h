@@ -50,7 +50,8 @@ typedef struct candy_sweep_options {
      * a point divide its lattices. */
     candy_shard shard;
     /* Told of each point that is taken up (RUNNING), completed (DONE) or given up (DAMAGED, and
-     * then `problem` says why). The run options' callbacks concern the point last taken up. */
+     * then `problem` says why). The run options' callbacks concern the point last taken up;
+     * before each one, `progress` is asked with a total of 0. */
     void (*notify)(void *user, size_t index, candy_work_state state, const char *problem);
     void *user;
 } candy_sweep_options;

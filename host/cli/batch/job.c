@@ -1,5 +1,6 @@
 #include "cli/batch/job.h"
 
+#include <float.h>
 #include <libgen.h>
 #include <limits.h>
 #include <math.h>
@@ -51,7 +52,7 @@ candy_status cli_batch_options(const cli_args *args, bool saves, candy_job_optio
                           "--%s needs --checkpoint FILE to save the work in",
                           limit > 0 ? "time-limit" : "checkpoint-every");
     const double slurm = saves ? cli_launcher_seconds_left() : 0;
-    if (limit > 0) limit = fmax(limit - (candy_machine_seconds() - program_start), 1e-3);
+    if (limit > 0) limit = fmax(limit - (candy_machine_seconds() - program_start), DBL_MIN);
     options->time_limit = slurm > 0 && (limit == 0 || slurm < limit) ? slurm : limit;
     return CANDY_OK;
 }

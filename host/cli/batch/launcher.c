@@ -1,5 +1,6 @@
 #include "cli/batch/launcher.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -62,11 +63,11 @@ static double ask_squeue(void) {
     double seconds = 0;
     if (fgets(line, sizeof line, answer)) line[strcspn(line, "\n")] = '\0';
     pclose(answer);
-    return cli_duration_parse(line, &seconds) ? fmax(seconds, 1e-3) : 0;
+    return cli_duration_parse(line, &seconds) ? fmax(seconds, DBL_MIN) : 0;
 }
 
 double cli_launcher_seconds_left(void) {
     if (!getenv("SLURM_JOB_ID")) return 0;
     const long end = variable("SLURM_JOB_END_TIME");
-    return end > 0 ? fmax((double)(end - time(NULL)), 1e-3) : ask_squeue();
+    return end > 0 ? fmax((double)(end - time(NULL)), DBL_MIN) : ask_squeue();
 }

@@ -12,7 +12,7 @@ enum { STATES = CANDY_WORK_DAMAGED + 1 };
 
 typedef struct overview {
     json_t *points; /* NULL when printing a table */
-    size_t in_state[STATES];
+    size_t in_state[STATES], jobs;
     double done, seconds; /* of all the points */
     double seconds_left;  /* of those whose speed is known */
     double unknown;       /* lattices left of the others */
@@ -36,9 +36,10 @@ static json_t *json_text(const char *text) {
 }
 
 static json_t *work_json(const candy_work *work) {
-    return json_pack("{ss so so so so}", "state", candy_work_state_name(work->state), "lattices",
-                     candy_json_count(work->lattices), "finished", candy_json_count(work->finished),
-                     "seconds_left", candy_json_real(seconds_left(work)), "problem",
+    return json_pack("{ss so so so so so}", "state", candy_work_state_name(work->state), "jobs",
+                     candy_json_count(work->jobs), "lattices", candy_json_count(work->lattices),
+                     "finished", candy_json_count(work->finished), "seconds_left",
+                     candy_json_real(seconds_left(work)), "problem",
                      *work->problem ? json_text(work->problem) : json_null());
 }
 
@@ -57,6 +58,7 @@ static void print_work(const char *name, const candy_work *work, const char *set
 
 static bool add_point(overview *all, const candy_point *point, const candy_work *work) {
     all->in_state[work->state]++;
+    all->jobs += work->jobs;
     all->done += work->done;
     all->seconds += work->seconds;
     if (isnan(seconds_left(work)))
@@ -86,10 +88,10 @@ static void print_summary(const overview *all, const char *table) {
         joint = ", ";
     }
     const double left = total_seconds_left(all);
-    const size_t running = all->in_state[CANDY_WORK_RUNNING];
     if (left > 0) printf(". About %s of one job's work is left", cli_progress_time(left).text);
-    if (left > 0 && running > 1)
-        printf(", or %s for %zu", cli_progress_time(left / (double)running).text, running);
+    if (left > 0 && all->jobs > 1)
+        printf(", or %s for the %zu at work", cli_progress_time(left / (double)all->jobs).text,
+               all->jobs);
     if (table) printf(". The table is %s", table);
     puts(".");
 }
@@ -111,7 +113,7 @@ candy_status cli_status_print(const cli_args *args, const candy_sweep *sweep, ca
     if (cli_given(args, "json") && !all.points) return CANDY_OUT_OF_MEMORY(error);
     if (!all.points) print_heading("point", "  settings");
     for (size_t i = 0; i < candy_sweep_count(sweep); i++) {
-        candy_work work;
+        candy_work work = {.struct_size = sizeof work};
         candy_sweep_inspect(sweep, i, &work);
         if (add_point(&all, candy_sweep_point(sweep, i), &work)) continue;
         json_decref(all.points);
@@ -130,7 +132,7 @@ static candy_status run_status(const cli_args *args, candy_error *error) {
     if (!checkpoint) return cli_with_sweep(args, cli_status_print, error);
     if (args->operand_count > 0 || cli_given(args, "out"))
         return CANDY_FAIL(error, CANDY_BAD_INPUT, "give a study file or --checkpoint, not both");
-    candy_work work;
+    candy_work work = {.struct_size = sizeof work};
     candy_checkpoint_inspect(checkpoint, &work);
     if (cli_given(args, "json")) return cli_json_print(work_json(&work), error);
     print_heading("checkpoint", "");

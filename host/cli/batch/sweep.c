@@ -45,7 +45,7 @@ json_t *cli_point_json(const candy_point *point) {
 /* What is left of the point is scaled from a pilot, unless nothing is. */
 static candy_status forecast(const candy_sweep *sweep, size_t index, const candy_run_options *run,
                              double *seconds, double *bytes, candy_error *error) {
-    candy_work work;
+    candy_work work = {.struct_size = sizeof work};
     candy_sweep_inspect(sweep, index, &work);
     *seconds = *bytes = 0;
     if (work.state == CANDY_WORK_DONE) return CANDY_OK;

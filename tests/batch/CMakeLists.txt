@@ -1,0 +1,1 @@
+candy_test(batch SOURCES batch_test.cpp)

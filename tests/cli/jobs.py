@@ -1,0 +1,51 @@
+"""Programs that run in the background of a test, and what they leave behind."""
+
+import contextlib
+import struct
+import subprocess
+import time
+
+import pandas
+
+
+def wait_for(condition, seconds=120):
+    """The first true value of condition(). The deadline only keeps a failure from hanging."""
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(0.02)
+    return value
+
+
+@contextlib.contextmanager
+def started(command, folder, **options):
+    pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen([*map(str, command)], cwd=folder, text=True, **pipes | options) as job:
+        try:
+            yield job
+        finally:
+            job.kill()
+
+
+def progress(candy, checkpoint):
+    return candy.json("status", "--checkpoint", checkpoint)
+
+
+def enough(checkpoint):
+    """A number of lattices that takes in all that a checkpoint of `spread` has begun, found by the
+    layout in docs/formats.md."""
+    body, at, end = checkpoint.read_bytes().split(b"\n", 2)[2], 56, 0
+    while last := struct.unpack_from("<QQ", body, at)[1]:
+        at, end = at + 16, last
+    (snapshots,) = struct.unpack_from("<Q", body, at + 16)
+    at += 24
+    for _ in range(snapshots):
+        lattice, _, groups, _, layers = struct.unpack_from("<QQQII", body, at)
+        at, end = at + 32 + groups * (8 + 16 * layers), max(end, lattice + 1)
+    return ["--lattices", end + 100]
+
+
+def records(*paths):
+    """The rows of these files, in the order of their lattices."""
+    rows = pandas.concat(map(pandas.read_csv, paths))
+    return rows.sort_values("lattice", ignore_index=True)

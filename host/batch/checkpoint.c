@@ -165,6 +165,17 @@ candy_status candy_checkpoint_load(const char *path, candy_result *result, candy
     return status;
 }
 
+bool candy_checkpoint_recognise(const char *path) {
+    if (candy_lock_is_taken(path)) return true;
+    struct stat found;
+    FILE *file = stat(path, &found) == 0 && S_ISREG(found.st_mode) ? fopen(path, "rbe") : NULL;
+    if (!file) return false;
+    char start[sizeof format_name];
+    const bool named = fgets(start, sizeof start, file) && strcmp(start, format_name) == 0;
+    fclose(file);
+    return named;
+}
+
 void candy_work_reply(candy_work *given, candy_work *found) {
     found->struct_size = given->struct_size;
     memcpy(given, found, given->struct_size < sizeof *found ? given->struct_size : sizeof *found);

@@ -18,6 +18,9 @@ candy_status candy_checkpoint_save(const char *path, const candy_result *result,
 candy_status candy_checkpoint_load(const char *path, candy_result *result, candy_range range,
                                    candy_records_mark *mark, candy_error *error);
 
+/* Whether the file begins as a checkpoint does, or a job is about to write one there. */
+bool candy_checkpoint_recognise(const char *path);
+
 /* Copies into a caller's struct the fields that its version has. */
 void candy_work_reply(candy_work *given, candy_work *found);
 

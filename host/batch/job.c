@@ -93,10 +93,13 @@ static candy_status resume(job *self, candy_error *error) {
         CANDY_TRY(
             candy_checkpoint_load(options->checkpoint, self->result, self->range, &mark, error));
     self->resumed = candy_result_lattices(self->result);
+    CANDY_TRY(candy_records_open(&self->records, options, candy_result_study(self->result),
+                                 resumes ? &mark : NULL, error));
+    /* Rows with no checkpoint to vouch for them would be refused at the next start. */
+    if (!resumes && options->checkpoint && options->records) CANDY_TRY(save(self, error));
     self->save_seconds = fmax(candy_machine_seconds() - self->start,
                               (double)candy_result_lattice_bytes(self->result) / slow_disk);
-    return candy_records_open(&self->records, options, candy_result_study(self->result),
-                              resumes ? &mark : NULL, error);
+    return CANDY_OK;
 }
 
 static candy_status work(job *self, candy_error *error) {

@@ -14,7 +14,7 @@ typedef struct candy_job_settings {
 } candy_job_settings;
 
 candy_status candy_job_settings_copy(candy_job_settings *settings, const candy_run_options *run,
-                                     const candy_job_options *job, candy_error *error);
+                                     const candy_job_options *options, candy_error *error);
 
 /* A tenth of the limit, up to 30 s, is kept in hand besides twice what a save takes. At least half
  * is used, so that a job which is requeued again and again still gets on. */

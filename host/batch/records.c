@@ -44,6 +44,19 @@ static candy_status check_options(const candy_job_options *job, const candy_reco
     return CANDY_OK;
 }
 
+static const char *header(const candy_records *records) {
+    if (records->spans) return "lattice,fate,time,size,area,extent,spans\n";
+    return records->avalanches ? "lattice,fate,time,size,area,extent\n"
+                               : "lattice,fate,time,size\n";
+}
+
+/* Whether a file holds no more than a job writes before its first checkpoint. */
+static bool is_blank(const candy_records *records, uint64_t bytes) {
+    const char *text = header(records);
+    return bytes <= strlen(text) &&
+           tail_checksum(records->file, bytes) == crc32_z(0, (const Bytef *)text, bytes);
+}
+
 static candy_status open_in_place(candy_records *records, const candy_records_mark *mark,
                                   candy_error *error) {
     struct stat found;
@@ -63,6 +76,12 @@ static candy_status open_in_place(candy_records *records, const candy_records_ma
     if (mark && (!exists || tail_checksum(records->file, mark->bytes) != mark->tail))
         return CANDY_FAIL(error, CANDY_BAD_INPUT,
                           "'%s' is not the --records file of this checkpoint, or has lost rows",
+                          records->path);
+    /* A mistyped --checkpoint, or another shard, must not wipe out the rows of a long run. */
+    if (!mark && exists && !is_blank(records, (uint64_t)found.st_size))
+        return CANDY_FAIL(error, CANDY_BAD_INPUT,
+                          "--records '%s' exists already, but its checkpoint does not; give the "
+                          "--checkpoint that it was made with, or remove it",
                           records->path);
     if (ftruncate(fileno(records->file), mark ? (off_t)mark->bytes : 0) != 0)
         return cannot_write(records, CANDY_BAD_INPUT, error);
@@ -86,9 +105,7 @@ candy_status candy_records_open(candy_records *records, const candy_job_options 
             return CANDY_BAD_INPUT;
         records->file = records->output.stream;
     }
-    if (!mark)
-        fprintf(records->file, "lattice,fate,time,size%s%s\n", avalanches ? ",area,extent" : "",
-                records->spans ? ",spans" : "");
+    if (!mark) fputs(header(records), records->file);
     return CANDY_OK;
 }
 

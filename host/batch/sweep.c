@@ -123,6 +123,7 @@ static int by_seed(const void *a, const void *b) {
 
 static candy_status check_distinct(const candy_sweep *sweep, candy_error *error) {
     const size_t count = sweep->file.points;
+    if (count < 2) return CANDY_OK;
     candy_point *sorted = malloc(count * sizeof *sorted);
     if (!sorted) return CANDY_OUT_OF_MEMORY(error);
     qsort(memcpy(sorted, sweep->points, count * sizeof *sorted), count, sizeof *sorted, by_seed);

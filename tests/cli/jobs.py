@@ -28,7 +28,9 @@ def started(command, folder, **options):
 
 
 def progress(candy, checkpoint):
-    return candy.json("status", "--checkpoint", checkpoint)
+    if not (candy.folder / checkpoint).exists():
+        return {"state": "missing", "finished": 0}
+    return candy.json("status", checkpoint)
 
 
 def enough(checkpoint):

@@ -57,7 +57,7 @@ def test_twenty_kills_at_random_moments_change_no_number_and_no_row(candy):
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT, signal.SIGUSR1])
 def test_a_signal_saves_and_exits_with_75(candy, number):
     with endless(candy, "--json", "--out", "result.json") as job:
-        wait_for(lambda: progress(candy, "run.ckpt")["state"] == "running")
+        wait_for((candy.folder / "run.ckpt.lock").exists)
         job.send_signal(number)
         output, message = job.communicate()
     assert job.returncode == 75 and "run.ckpt" in message
@@ -163,6 +163,7 @@ def test_a_damaged_or_newer_checkpoint_is_refused_and_left_alone(candy, damage, 
 def test_a_second_job_on_a_checkpoint_is_refused_under_any_name(candy):
     with endless(candy, *OFTEN):
         wait_for(lambda: saved(candy))
+        assert progress(candy, "run.ckpt")["state"] == "running"
         (candy.folder / "link").symlink_to("run.ckpt")
         for name in ["run.ckpt", "link"]:
             assert "in use" in candy.refused(*STUDY, *ENDLESS, "--checkpoint", name)
@@ -247,7 +248,10 @@ def test_records_that_do_not_belong_to_the_checkpoint_are_refused_and_left_alone
     assert "made with --records;" in candy.refused(*resume)
     assert "size 0, not 9" in candy.refused(*resume, "--records=rows.csv", "--records-min-size=9")
     assert "not the --records file" in candy.refused(*resume, "--records", "absent.csv")
-    for text in [(candy.folder / "rows.csv").read_text()[:-5], "notes\n" * 999]:
+    rows = (candy.folder / "rows.csv").read_text()
+    assert "exists already" in candy.refused(*STUDY, "--checkpoint=typo", "--records=rows.csv")
+    assert (candy.folder / "rows.csv").read_text() == rows
+    for text in [rows[:-5], "notes\n" * 999]:
         (candy.folder / "rows.csv").write_text(text)
         assert "not the --records file" in candy.refused(*resume, "--records", "rows.csv")
         assert (candy.folder / "rows.csv").read_text() == text

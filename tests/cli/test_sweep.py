@@ -261,6 +261,7 @@ def test_the_slurm_script_asks_for_what_was_given(candy, time, limit):
     for directive in ["array=0-3", 'gres="gpu:h100:1"', f"time={limit}:00", "requeue"]:
         assert f"\n#SBATCH --{directive}\n" in script
     assert "--signal=B:USR1@" in script and "--backend cuda" in script
+    assert candy.json("slurm", "study.yaml", "--gpus", "h100", "--time", time)["script"] == script
 
 
 @pytest.mark.parametrize(

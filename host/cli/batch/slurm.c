@@ -12,6 +12,7 @@
 #include "cli/batch/duration.h"
 #include "cli/batch/job.h"
 #include "cli/batch/launcher.h"
+#include "cli/json.h"
 
 /* Slurm's MaxArraySize is 1001 unless a site raises it, to four million at most. */
 enum { USUAL_ARRAY_LIMIT = 1000, ARRAY_LIMIT = 4000000, WARNING_SECONDS = 120 };
@@ -174,16 +175,36 @@ static candy_status find_paths(const cli_args *args, const candy_sweep *sweep, a
     return CANDY_OK;
 }
 
+static candy_status print_json(const cli_args *args, const array_job *job, candy_error *error) {
+    char *text = NULL;
+    size_t size;
+    FILE *script = open_memstream(&text, &size);
+    if (!script) return CANDY_OUT_OF_MEMORY(error);
+    print_script(script, args, job);
+    json_t *document = fclose(script) != 0
+                           ? NULL
+                           : json_pack("{si ss ss ss}", "tasks", (int)job->tasks, "results",
+                                       job->folder, "logs", job->logs, "script", text);
+    free(text);
+    if (!document) return CANDY_FAIL(error, CANDY_FAILED, "--json needs names that are UTF-8");
+    return cli_json_print(document, error);
+}
+
 static candy_status write_script(const cli_args *args, const array_job *job, candy_error *error) {
     const char *path = cli_text(args, "script");
     if (path && cli_same_file(path, job->study))
         return CANDY_FAIL(error, CANDY_BAD_INPUT, "--script would replace the study file");
     if (path) CANDY_TRY(candy_output_check(path, error));
     CANDY_TRY(candy_path_make_folder(job->logs, error));
-    candy_output output = {.stream = stdout};
-    if (path) CANDY_TRY(candy_output_open(&output, path, error));
-    print_script(output.stream, args, job);
-    return path ? candy_output_commit(&output, error) : CANDY_OK;
+    if (path) {
+        candy_output output;
+        CANDY_TRY(candy_output_open(&output, path, error));
+        print_script(output.stream, args, job);
+        CANDY_TRY(candy_output_commit(&output, error));
+    }
+    if (cli_given(args, "json")) return print_json(args, job, error);
+    if (!path) print_script(stdout, args, job);
+    return CANDY_OK;
 }
 
 static candy_status write_job(const cli_args *args, const candy_sweep *sweep, candy_error *error) {
@@ -210,6 +231,6 @@ const cli_command cli_slurm_command = {
                    "a share of the sweep, saves its work before its time is up and requeues "
                    "itself. The last one to finish writes the table.",
     .example = "echo 'grid: {kappa: [2, 3]}' > study.yaml && candy slurm study.yaml --time 2h",
-    .groups = {cli_folder_options, slurm_options},
+    .groups = {cli_folder_options, slurm_options, cli_json_options},
     .run = run_slurm,
 };

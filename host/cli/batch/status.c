@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "batch/checkpoint.h"
 #include "cli/batch/commands.h"
 #include "cli/json.h"
 #include "cli/simulate/progress.h"
@@ -128,31 +129,24 @@ candy_status cli_status_print(const cli_args *args, const candy_sweep *sweep, ca
 }
 
 static candy_status run_status(const cli_args *args, candy_error *error) {
-    const char *checkpoint = cli_text(args, "checkpoint");
-    if (!checkpoint) return cli_with_sweep(args, cli_status_print, error);
-    if (args->operand_count > 0 || cli_given(args, "out"))
-        return CANDY_FAIL(error, CANDY_BAD_INPUT, "give a study file or --checkpoint, not both");
+    if (args->operand_count != 1 || !candy_checkpoint_recognise(args->operands[0]))
+        return cli_with_sweep(args, cli_status_print, error);
     candy_work work = {.struct_size = sizeof work};
-    candy_checkpoint_inspect(checkpoint, &work);
+    candy_checkpoint_inspect(args->operands[0], &work);
     if (cli_given(args, "json")) return cli_json_print(work_json(&work), error);
     print_heading("checkpoint", "");
-    print_work(checkpoint, &work, "");
+    print_work(args->operands[0], &work, "");
     return CANDY_OK;
 }
 
-static const cli_option status_options[] = {
-    {"checkpoint", "FILE", "show this checkpoint of spread or box, instead of a study", NULL},
-    {0},
-};
-
 const cli_command cli_status_command = {
     .name = "status",
-    .summary = "show how far a sweep has come",
-    .operands = "STUDY",
+    .summary = "show how far a sweep or a checkpoint has come",
+    .operands = "STUDY|CHECKPOINT",
     .description = "Lists each point of a study file as done, running, stopped, missing or "
                    "damaged, with the time left as of its last save. It changes nothing, and "
                    "does not disturb the jobs at work.",
     .example = "echo 'grid: {kappa: [2, 3]}' > study.yaml && candy status study.yaml",
-    .groups = {cli_folder_options, status_options, cli_json_options},
+    .groups = {cli_folder_options, cli_json_options},
     .run = run_status,
 };

@@ -35,6 +35,16 @@ def measure(program: str, arguments: str, signal_after: float = 0) -> Cost:
     return Cost(usage.ru_utime + usage.ru_stime, time.monotonic() - since, usage.ru_maxrss / 1024)
 
 
+def least_cpu(program: str, arguments: str) -> float:
+    """Of three runs, each from scratch."""
+    times = []
+    for _ in range(3):
+        for name in ("run", "rows.csv"):
+            Path(name).unlink(missing_ok=True)
+        times.append(measure(program, arguments).cpu)
+    return min(times)
+
+
 def report(program: str) -> bool:
     huge = "box --size 65536 --lattices 1 --steps"
     plain = measure(program, f"{huge} 1")
@@ -47,10 +57,7 @@ def report(program: str) -> bool:
         ("a save each second", "spread --steps 256 --lattices 2e4", "--checkpoint-every 1"),
         ("a record of each, d = 1", "spread --dim 1 --lattices 1e7", "--records rows.csv"),
     ]:
-        Path("run").unlink(missing_ok=True)
-        ratio = (
-            measure(program, f"{study} --checkpoint run {extra}").cpu / measure(program, study).cpu
-        )
+        ratio = least_cpu(program, f"{study} --checkpoint run {extra}") / least_cpu(program, study)
         print(f"{name:24} {ratio:6.2f} x a plain run's CPU time")
 
     Path("study.yaml").write_text("lattices: 1\ngrid: {seed: {from: 1, to: 200}}")

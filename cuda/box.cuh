@@ -46,16 +46,12 @@ template <bool SEAMLESS> class BoxSource {
         const auto at = [&](uint32_t other) { return load(plane, group_ - word + other); };
         Sides sides = {at(around(word, -1, across)), at(word), at(around(word, 1, across))};
         if (SEAMLESS || (word > 0 && word + 2 < across)) return sides;
-        const Quad first = at(0), next_to_last = at(across > 1 ? across - 2 : 0),
-                   last = at(across - 1);
-        for (int i = 0; i < CANDY_GROUP_WORDS; i++) {
-            const candy_row_ends ends = candy_edge_ends(
-                first.word[i], next_to_last.word[i], last.word[i], layout_.used, shape_.periodic);
-            if (word == 0) sides.left.word[i] = ends.before;
-            if (word + 2 == across) sides.right.word[i] = ends.last;
-            if (word + 1 == across)
-                sides.centre.word[i] = ends.last, sides.right.word[i] = ends.after;
-        }
+        Quad before, after, last = at(across - 1);
+        candy_edge_ends(at(0), at(across > 1 ? across - 2 : 0), layout_.used, shape_.periodic,
+                        &before, &last, &after);
+        if (word == 0) sides.left = before;
+        if (word + 2 == across) sides.right = last;
+        if (word + 1 == across) sides.centre = last, sides.right = after;
         return sides;
     }
 
@@ -99,10 +95,11 @@ template <bool SEAMLESS> class BoxSource {
         const uint32_t last = shape_.rows - 1;
         if (uint32_t(row) < last + (layout_.dim > 1)) return row_word(plane, uint32_t(row));
         if (layout_.dim == 1) {
-            const candy_row_ends ends =
-                candy_edge_ends(row_word(plane, 0), row_word(plane, last ? last - 1 : 0),
-                                row_word(plane, last), layout_.used, shape_.periodic);
-            return row < 0 ? ends.before : uint32_t(row) == last ? ends.last : ends.after;
+            Quad before, after, filled = quad_of(row_word(plane, last));
+            candy_edge_ends(quad_of(row_word(plane, 0)),
+                            quad_of(row_word(plane, last ? last - 1 : 0)), layout_.used,
+                            shape_.periodic, &before, &filled, &after);
+            return (row < 0 ? before : uint32_t(row) == last ? filled : after).word[0];
         }
         if (!shape_.periodic) return ~row_word(plane, row < 0 ? 0 : last);
         const uint32_t wrapped =

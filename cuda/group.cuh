@@ -19,6 +19,8 @@ __host__ DEVICE Quad operator~(Quad a) { return make_quad([&](int i) { return ~a
 __host__ DEVICE Quad operator&(Quad a, Quad b) { return make_quad([&](int i) { return a.word[i] & b.word[i]; }); }
 __host__ DEVICE Quad operator|(Quad a, Quad b) { return make_quad([&](int i) { return a.word[i] | b.word[i]; }); }
 __host__ DEVICE Quad operator^(Quad a, Quad b) { return make_quad([&](int i) { return a.word[i] ^ b.word[i]; }); }
+__host__ DEVICE Quad operator+(Quad a, Quad b) { return make_quad([&](int i) { return a.word[i] + b.word[i]; }); }
+__host__ DEVICE Quad operator&(Quad a, uint32_t b) { return make_quad([&](int i) { return a.word[i] & b; }); }
 __host__ DEVICE Quad operator<<(Quad a, uint32_t n) { return make_quad([&](int i) { return a.word[i] << n; }); }
 __host__ DEVICE Quad operator>>(Quad a, uint32_t n) { return make_quad([&](int i) { return a.word[i] >> n; }); }
 __host__ DEVICE void operator&=(Quad &a, Quad b) { a = a & b; }

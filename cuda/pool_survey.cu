@@ -2,6 +2,8 @@
 #include "pool.cuh"
 #include "slot.cuh"
 
+#include "model/radius.h"
+
 namespace {
 
 /* A group's surroundings in a tile. A neighbour that does not exist stands as a wall, since every
@@ -18,12 +20,9 @@ template <bool PLANE> struct TileSource {
 
     DEVICE Sides sides(uint32_t plane) const {
         const Quad own = load(tile, plane, group);
-        return {beside[0] != NO_TILE ? load(beside[0], plane, group) : make_quad([&](int i) {
-                    return candy_edge_wall_before(own.word[i]);
-                }),
-                own, beside[1] != NO_TILE ? load(beside[1], plane, group) : make_quad([&](int i) {
-                    return candy_edge_wall_after(own.word[i]);
-                })};
+        return {beside[0] != NO_TILE ? load(beside[0], plane, group) : candy_edge_wall_before(own),
+                own,
+                beside[1] != NO_TILE ? load(beside[1], plane, group) : candy_edge_wall_after(own)};
     }
 
     DEVICE Quad band(uint32_t plane, int32_t n) const {
@@ -35,11 +34,10 @@ template <bool PLANE> struct TileSource {
             n < 0 ? (line ? beside[0] : beside[2]) : (line ? beside[1] : beside[3]);
         const uint32_t which = n == 0 || other <= last ? tile : across;
         if (which != NO_TILE) return load(which, plane, column + (other & last));
-        const uint32_t edge =
-            n < 0 ? load(tile, plane, column).word[0] : load(tile, plane, column + last).word[3];
-        if (line)
-            return quad_of(n < 0 ? candy_edge_wall_before(edge) : candy_edge_wall_after(edge));
-        return quad_of(~edge);
+        const Quad edge = quad_of(n < 0 ? load(tile, plane, column).word[0]
+                                        : load(tile, plane, column + last).word[3]);
+        if (line) return n < 0 ? candy_edge_wall_before(edge) : candy_edge_wall_after(edge);
+        return ~edge;
     }
 
     DEVICE Quad far(uint32_t plane, uint32_t axis, int32_t distance) const {
@@ -68,6 +66,13 @@ struct Pending {
     }
 };
 
+DEVICE uint64_t group_radius(const candy_layout &layout, candy_place place, Quad unstable) {
+    Quad count, sum, squares;
+    candy_radius_moments(unstable, &count, &sum, &squares);
+    return candy_radius_of_rows(&layout, place, CANDY_GROUP_WORDS, count.word, sum.word,
+                                squares.word);
+}
+
 struct Found {
     uint32_t unstable = 0, faces = 0;
     uint64_t radius[2] = {0, 0};
@@ -92,7 +97,7 @@ DEVICE void survey_group(const gpu_wave &wave, const TileSource<PLANE> &source, 
     if (!moment.recorded) return;
     const candy_place place =
         candy_layout_tile_place(&layout, gpu_pool_corner(&source.pool, &layout, key), word);
-    const uint64_t radius = candy_layout_radius(&layout, place, unstable.word);
+    const uint64_t radius = group_radius(layout, place, unstable);
     found.radius[0] += uint32_t(radius);
     found.radius[1] += radius >> 32;
 }

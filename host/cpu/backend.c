@@ -102,15 +102,14 @@ static candy_status run(void *context, uint64_t first, uint64_t count, uint64_t 
         backend->done = (double)*took;
         const uint64_t lattice = first + *took, left = count - *took;
         if (flock->memory) {
-            const uint32_t together = left < flock->capacity ? (uint32_t)left : flock->capacity;
-            CANDY_TRY(candy_flock_run(flock, lattice, together, backend->done, error));
-            *took += together;
+            CANDY_TRY(candy_flock_run(flock, lattice, left, took, error));
         } else {
             CANDY_TRY(backend->calls->begin(backend->state, lattice, error));
             CANDY_TRY(follow(backend, (candy_record){.lattice = lattice}, error));
             *took += 1;
         }
     } while (*took < count && backend->job->poll(backend->job, (double)*took) == CANDY_CONTINUE);
+    if (flock->memory) candy_flock_flush(flock);
     return CANDY_OK;
 }
 
@@ -128,7 +127,7 @@ static candy_status equip(cpu_backend *backend, candy_error *error) {
     candy_cpu_tools_init(tools, job->plan, job->start, job->options.vector, job->options.memory);
     CANDY_TRY(candy_team_create(job->options.threads, &tools->team, error));
     CANDY_TRY(backend->calls->create(tools, &backend->state, error));
-    if (!candy_flock_suits(job->plan)) return CANDY_OK;
+    if (!candy_flock_suits(job)) return CANDY_OK;
     backend->flock =
         (cpu_flock){.tools = tools, .job = backend->job, .handover = take_over, .context = backend};
     return candy_flock_init(&backend->flock, error);

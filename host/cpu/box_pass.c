@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "cpu/box.h"
-#include "cpu/line.h"
+#include "model/edge.h"
 
 enum {
     MAP_SIZE = BOX_SEGMENT_ROWS + CPU_MAX_BATCH,
@@ -30,7 +30,8 @@ void candy_box_fill_ghosts(const cpu_box *box, uint32_t *column) {
     const size_t rows = layout->places[CANDY_AT_ROW];
     for (uint32_t plane = 0; plane < layout->planes; plane++, column += box->pitch) {
         if (layout->dim == 1) {
-            cpu_line_fill_ghosts(column, rows, layout->used, is_periodic(box));
+            candy_edge_ends(column[0], column[rows > 1 ? rows - 2 : 0], layout->used,
+                            is_periodic(box), column - 1, column + rows - 1, column + rows);
         } else if (is_periodic(box)) {
             for (size_t j = 1; j < layout->kappa; j++) {
                 *(column - j) = column[rows - j];
@@ -103,22 +104,16 @@ static void copy_ends(cursor *at, const uint32_t *first, uint32_t rows) {
     const cpu_box *box = at->box;
     const candy_layout *layout = box->layout;
     const size_t across = layout->places[CANDY_AT_WORD], stride = layout->planes * box->pitch;
-    const uint32_t used = layout->used;
-    const bool periodic = is_periodic(box);
-    const size_t lanes = box->tools->kernels->lanes, whole = (rows + lanes - 1) / lanes * lanes;
     for (uint32_t plane = 0; plane < layout->planes; plane++, first += box->pitch) {
         const uint32_t *last = first + (across - 1) * stride;
-        const uint32_t *next_to_last = across > 1 ? last - stride : last;
-        uint32_t *restrict before = at->edge[0] + plane * EDGE_PITCH;
-        uint32_t *restrict filled = at->edge[1] + plane * EDGE_PITCH;
-        uint32_t *restrict after = at->edge[2] + plane * EDGE_PITCH;
-        for (size_t row = 0; row < whole; row++) {
-            const candy_row_ends ends =
-                candy_edge_ends(first[row], next_to_last[row], last[row], used, periodic);
-            before[row] = ends.before;
-            filled[row] = ends.last;
-            after[row] = ends.after;
-        }
+        const size_t to = (size_t)plane * EDGE_PITCH;
+        const cpu_ends ends = {first,
+                               across > 1 ? last - stride : last,
+                               last,
+                               at->edge[0] + to,
+                               at->edge[1] + to,
+                               at->edge[2] + to};
+        box->tools->kernels->find_ends(&ends, rows, layout->used, is_periodic(box));
     }
 }
 
@@ -193,16 +188,16 @@ static bool step_segment(cursor *at, size_t segment) {
     if (box->layout->dim == 1 && segment + 1 == box->segments)
         at->map[run.rows - 1] &= candy_bits_low(box->layout->used);
 
-    const uint64_t unstable = kernels->count(at->map, run.rows);
+    const uint64_t unstable = box->moment.last
+                                  ? kernels->count(at->map, run.rows)
+                                  : kernels->recolour(&box->tools->dice, &run, at->map);
     at->unstable += unstable;
     *changing = unstable > 0;
     if (box->touched) {
         uint32_t *touched = box->touched + at->column * box->pitch + segment * BOX_SEGMENT_ROWS;
         for (uint32_t row = 0; row < run.rows; row++) touched[row] |= at->map[row];
     }
-    if (box->moment.last) return false;
-    kernels->recolour(&box->tools->dice, &run, at->map);
-    return true;
+    return !box->moment.last;
 }
 
 /* Threads take whole columns, and fill their ghosts at once, unless there are too few. */

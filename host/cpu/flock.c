@@ -6,93 +6,232 @@
 #include "base/error.h"
 
 enum {
-    LONGEST_LINE = 8192, /* sites; a longer box fills the vectors by itself */
-    FLOCK_WORDS = 3072,  /* a plane, so that a flock stays in the first-level cache */
-    MARGIN = 2 * CPU_MAX_BATCH
+    LONGEST_LINE = 4096, /* sites; a longer box fills the vectors by itself */
+    FLOCK_WORDS = 4096,  /* a plane, so that a flock stays close to the processor */
+    LEAST_CAPACITY = 64,
+    MOST_GATHERED = 1 << 18, /* keeps each field of cpu_sums from overflowing */
+    FEWEST_LONG_LIVED = 4    /* fewer do better alone */
 };
 
-static bool is_box(const cpu_flock *flock) {
-    return flock->tools->plan->layout.geometry != CANDY_SPREAD;
-}
-
-bool candy_flock_suits(const candy_plan *plan) {
-    const candy_layout *layout = &plan->layout;
-    return candy_plan_fits_window(plan) || (layout->dim == 1 && layout->size[0] <= LONGEST_LINE &&
-                                            layout->layers == layout->planes);
+/* Records and censoring would need a look at every lattice, which is what a flock avoids. */
+bool candy_flock_suits(const candy_job *job) {
+    const candy_layout *layout = &job->plan->layout;
+    if (job->record || job->plan->study.escape || layout->layers > layout->planes) return false;
+    return candy_plan_fits_window(job->plan) ||
+           (layout->dim == 1 && layout->size[0] <= LONGEST_LINE);
 }
 
 candy_status candy_flock_init(cpu_flock *flock, candy_error *error) {
     const candy_layout *layout = &flock->tools->plan->layout;
-    flock->groups = is_box(flock) ? (uint32_t)layout->group_count : 1;
-    flock->pitch = CANDY_GROUP_WORDS * (flock->groups + is_box(flock));
-    flock->capacity = FLOCK_WORDS / flock->pitch;
-    flock->plane_stride = FLOCK_WORDS + MARGIN;
-    flock->memory = calloc((layout->planes + 2) * flock->plane_stride + MARGIN, sizeof(uint32_t));
-    flock->members = calloc(flock->capacity, sizeof *flock->members);
-    if (!flock->memory || !flock->members) return CANDY_OUT_OF_MEMORY(error);
-    flock->words = flock->memory + MARGIN;
-    flock->maps = flock->words + layout->planes * flock->plane_stride;
-    flock->sites = flock->maps + flock->plane_stride;
-    for (uint32_t row = 0; is_box(flock) && row < flock->pitch; row++)
-        flock->sites[row] = candy_layout_sites(layout, (candy_place){{0, row}});
+    flock->window = layout->geometry == CANDY_SPREAD;
+    flock->columns = CANDY_GROUP_WORDS * (flock->window ? 1 : (uint32_t)layout->group_count);
+    flock->first = flock->window;
+    flock->end = flock->window ? 3 : (uint32_t)layout->places[CANDY_AT_ROW];
+    flock->capacity =
+        (FLOCK_WORDS / flock->columns + LEAST_CAPACITY - 1) / LEAST_CAPACITY * LEAST_CAPACITY;
+    const size_t pitch = flock->pitch = flock->capacity + CPU_MAX_LANES;
+    const size_t plane_words = pitch * layout->planes;
+    const size_t bytes =
+        ((flock->columns + 3) * plane_words + (flock->columns + 4) * pitch) * sizeof(uint32_t);
+    flock->memory = aligned_alloc(CPU_MAX_LANES * sizeof(uint32_t), bytes);
+    flock->sizes = calloc(pitch, sizeof *flock->sizes);
+    flock->sums = calloc(FLOCK_SPAN, sizeof *flock->sums);
+    if (!flock->memory || !flock->sizes || !flock->sums) return CANDY_OUT_OF_MEMORY(error);
+    flock->words = memset(flock->memory, 0, bytes);
+    flock->ends = flock->words + flock->columns * plane_words;
+    flock->maps = flock->ends + 3 * plane_words;
+    flock->lattices = flock->maps + flock->columns * pitch;
+    flock->counts = flock->lattices + pitch;
+    flock->radii = flock->counts + pitch;
+    flock->ended = flock->radii + pitch;
     return CANDY_OK;
 }
 
 void candy_flock_destroy(cpu_flock *flock) {
     free(flock->memory);
-    free(flock->members);
+    free(flock->sizes);
+    free(flock->sums);
 }
 
-candy_status candy_flock_release(cpu_flock *flock, uint32_t slot, uint32_t time,
-                                 candy_error *error) {
-    const uint32_t planes = flock->tools->plan->layout.planes;
+/* Every lattice is entered among the totals as one that dies: each step that it takes adds 1 to
+ * its stopping time t, and 2t + 1 to the square of that. The others are corrected as they leave. */
+static void flush_cell(const cpu_flock *flock, uint32_t time, uint32_t row, uint32_t block,
+                       cpu_sums sums) {
+    const candy_study *study = &flock->job->plan->study;
+    const uint64_t alive = (uint32_t)sums.alive_and_unstable,
+                   unstable = sums.alive_and_unstable >> 32;
+    if (study->times[row] == time) {
+        candy_wide *sum = candy_tally_cell(&flock->job->tally, row, block)->sum;
+        sum[CANDY_SUM_ALIVE] += alive;
+        sum[CANDY_SUM_UNSTABLE] += unstable;
+        sum[CANDY_SUM_SQUARES] +=
+            flock->window ? (uint32_t)sums.squares_or_radius : sums.squares_or_radius;
+        sum[CANDY_SUM_RADIUS] += flock->window ? sums.squares_or_radius >> 32 : 0;
+    }
+    if (time == study->steps) return;
+    candy_wide *total = candy_tally_totals(&flock->job->tally, block)->sum;
+    total[CANDY_TOTAL_STEPS] += alive;
+    total[CANDY_TOTAL_RECOLOURINGS] += unstable;
+    total[CANDY_TOTAL_STOP] += alive;
+    total[CANDY_TOTAL_STOP_SQUARES] += alive * (2 * (uint64_t)time + 1);
+}
+
+void candy_flock_flush(cpu_flock *flock) {
+    for (uint32_t i = 0; i < flock->span_used; i++) {
+        const uint32_t time = flock->span_start + i,
+                       row = candy_plan_row(&flock->job->plan->study, time);
+        for (uint32_t block = 0; block < CANDY_BLOCKS; block++)
+            if (flock->sums[i][block].alive_and_unstable)
+                flush_cell(flock, time, row, block, flock->sums[i][block]);
+    }
+    memset(flock->sums, 0, flock->span_used * sizeof *flock->sums);
+    flock->span_used = 0;
+    flock->gathered = 0;
+}
+
+/* For a lattice that is alive at `time`, and goes no further in the flock. */
+static candy_wide *undo_stop(const cpu_flock *flock, uint32_t slot, uint64_t time) {
+    candy_wide *total = candy_tally_totals(&flock->job->tally, flock->lattices[slot])->sum;
+    total[CANDY_TOTAL_STOP] -= time;
+    total[CANDY_TOTAL_STOP_SQUARES] -= (candy_wide)time * time;
+    return total;
+}
+
+/* Hands over a lattice that has just been recoloured. */
+static candy_status release(cpu_flock *flock, uint32_t slot, candy_error *error) {
+    const uint32_t planes = flock->tools->dice.planes;
     candy_snapshot snapshot;
-    CANDY_TRY(candy_snapshot_create(&snapshot, planes, flock->groups, !is_box(flock), error));
-    snapshot.lattice = flock->members[slot].lattice;
-    snapshot.size = flock->members[slot].size;
-    snapshot.time = time;
-    if (snapshot.groups) snapshot.groups[0] = flock->tools->start->groups[0];
+    CANDY_TRY(candy_snapshot_create(&snapshot, planes, flock->columns / CANDY_GROUP_WORDS,
+                                    flock->window, error));
+    snapshot.lattice = flock->base | flock->lattices[slot];
+    snapshot.size = flock->sizes[slot];
+    snapshot.time = flock->time + 1;
+    if (flock->window) snapshot.groups[0] = flock->tools->start->groups[0];
     for (uint32_t plane = 0; plane < planes; plane++)
-        memcpy(candy_snapshot_words(&snapshot, plane, 0),
-               flock->words + plane * flock->plane_stride + (size_t)slot * flock->pitch,
-               (size_t)flock->groups * CANDY_GROUP_WORDS * sizeof(uint32_t));
+        for (uint32_t column = 0; column < flock->columns; column++)
+            candy_snapshot_words(&snapshot, plane, 0)[column] =
+                flock_column(flock, column)[plane * flock->pitch + slot];
+
+    candy_wide *total = undo_stop(flock, slot, snapshot.time);
+    total[CANDY_TOTAL_LATTICES] -= 1;
+    total[CANDY_TOTAL_STEPS] -= snapshot.time;
+    total[CANDY_TOTAL_RECOLOURINGS] -= snapshot.size;
+    flock->counts[slot] = 0;
     return flock->handover(flock->context, &snapshot, error);
 }
 
-/* A random start is drawn by the first step. */
-static void gather(cpu_flock *flock, uint64_t first, uint32_t count) {
-    const candy_snapshot *start = flock->tools->start;
-    flock->count = count;
-    for (uint32_t slot = 0; slot < count; slot++)
-        flock->members[slot] = (cpu_member){first + slot, 0};
-    for (uint32_t plane = 0; plane < start->layers; plane++) {
-        uint32_t *words = flock->words + plane * flock->plane_stride;
-        memcpy(words, candy_snapshot_words(start, plane, 0),
-               (size_t)flock->groups * CANDY_GROUP_WORDS * sizeof *words);
-        for (size_t have = 1; have < count; have *= 2)
-            memcpy(words + have * flock->pitch, words,
-                   (2 * have < count ? have : count - have) * flock->pitch * sizeof *words);
+static void recolour(const cpu_flock *flock, uint32_t step) {
+    const uint64_t first_group = flock->window ? flock->tools->start->groups[0] : 0;
+    for (uint32_t column = 0; column < flock->columns; column += CANDY_GROUP_WORDS) {
+        const cpu_across across = {
+            candy_draw_counter(flock->base, step, first_group + column / CANDY_GROUP_WORDS),
+            flock->lattices,
+            flock->maps + column * flock->pitch,
+            flock_column(flock, column),
+            flock->pitch,
+            flock->count};
+        flock->tools->kernels->recolour_across(&flock->tools->dice, &across);
     }
 }
 
-candy_status candy_flock_run(cpu_flock *flock, uint64_t first, uint32_t count, double done,
+static void fill(uint32_t *words, uint32_t count, uint32_t value) {
+    for (uint32_t slot = 0; slot < count; slot++) words[slot] = value;
+}
+
+static void gather(cpu_flock *flock, uint64_t first, uint32_t count) {
+    const candy_snapshot *start = flock->tools->start;
+    flock->base = first >> 32 << 32;
+    flock->count = count;
+    flock->gathered += count;
+    memset(flock->sizes, 0, count * sizeof *flock->sizes);
+    uint32_t *lattices = flock->lattices;
+    for (uint32_t slot = 0; slot < count; slot++) lattices[slot] = (uint32_t)first + slot;
+    for (uint32_t slot = 0; slot < count && slot < CANDY_BLOCKS; slot++)
+        candy_tally_totals(&flock->job->tally, first + slot)->sum[CANDY_TOTAL_LATTICES] +=
+            (count - 1 - slot) / CANDY_BLOCKS + 1;
+    for (uint32_t column = 0; column < flock->columns; column++) {
+        if (!start->words && column < flock->end)
+            fill(flock->maps + column * flock->pitch, count, UINT32_MAX);
+        for (uint32_t plane = 0; plane < start->layers; plane++)
+            fill(flock_column(flock, column) + plane * flock->pitch, count,
+                 candy_snapshot_words(start, plane, 0)[column]);
+    }
+    if (!start->words) recolour(flock, CANDY_STEP_OF_START);
+}
+
+static void take_counts(cpu_flock *flock) {
+    const uint32_t index = flock->time % FLOCK_SPAN, count = flock->count;
+    if (flock->time - index != flock->span_start || flock->gathered > MOST_GATHERED)
+        candy_flock_flush(flock);
+    flock->span_start = flock->time - index;
+    if (index >= flock->span_used) flock->span_used = index + 1;
+
+    cpu_sums *restrict sums = flock->sums[index];
+    uint64_t *restrict sizes = flock->sizes;
+    const uint32_t *counts = flock->counts, *radii = flock->radii, *lattices = flock->lattices;
+    for (uint32_t slot = 0; slot < count; slot++) sizes[slot] += counts[slot];
+    for (uint32_t slot = 0; slot < count; slot++) {
+        const uint64_t unstable = counts[slot];
+        cpu_sums *block = &sums[lattices[slot] % CANDY_BLOCKS];
+        block->alive_and_unstable += (unstable > 0) + (unstable << 32);
+        block->squares_or_radius += unstable * unstable + ((uint64_t)radii[slot] << 32);
+    }
+}
+
+static candy_status release_outgrown(cpu_flock *flock, candy_error *error) {
+    const uint32_t margin = 2 * (flock->job->plan->layout.kappa - 1);
+    const uint32_t *low = flock->maps + flock->pitch, *high = low + flock->pitch;
+    for (uint32_t slot = 0; slot < flock->count; slot++)
+        if (low[slot] & ~flock_inside(0, margin) || high[slot] & ~flock_inside(1, margin))
+            CANDY_TRY(release(flock, slot, error));
+    return CANDY_OK;
+}
+
+/* Moves the last lattices into the slots of those with a count of 0. No branch here depends on a
+ * lattice's fate, which the processor could not predict. */
+static void close_ranks(cpu_flock *flock) {
+    const uint32_t *counts = flock->counts, count = flock->count;
+    uint32_t kept = 0, holes = 0, movers = 0;
+    for (uint32_t slot = 0; slot < count; slot++) kept += counts[slot] > 0;
+    uint32_t *restrict to = flock->ended;
+    for (uint32_t slot = 0; slot < kept; slot++) to[holes] = slot, holes += counts[slot] == 0;
+    uint32_t *restrict from = flock->ended + holes;
+    for (uint32_t slot = kept; slot < count; slot++)
+        from[movers] = slot, movers += counts[slot] > 0;
+
+    uint32_t *const end = flock_column(flock, flock->end);
+    for (uint32_t *words = flock_column(flock, flock->first); words < end; words += flock->pitch)
+        for (uint32_t i = 0; i < movers; i++) words[to[i]] = words[from[i]];
+    uint32_t *lattices = flock->lattices;
+    uint64_t *sizes = flock->sizes;
+    for (uint32_t i = 0; i < movers; i++)
+        lattices[to[i]] = lattices[from[i]], sizes[to[i]] = sizes[from[i]];
+    flock->count = kept;
+}
+
+candy_status candy_flock_run(cpu_flock *flock, uint64_t first, uint64_t count, uint64_t *took,
                              candy_error *error) {
     candy_job *job = flock->job;
-    const candy_study *study = &job->plan->study;
-    const cpu_kernels *kernels = flock->tools->kernels;
-    gather(flock, first, count);
-    uint32_t row = 0;
+    const uint32_t steps = job->plan->study.steps;
+    const uint64_t with_same_base = (UINT64_C(1) << 32) - (uint32_t)first;
+    if (count > with_same_base) count = with_same_base;
+    if (count > flock->capacity) count = flock->capacity;
+    gather(flock, first, (uint32_t)count);
+    *took += count;
     for (flock->time = 0; flock->count > 0; flock->time++) {
-        flock->cells = NULL;
-        if (study->times[row] == flock->time)
-            flock->cells = candy_tally_cell(&job->tally, row++, 0);
-        CANDY_TRY((is_box(flock) ? kernels->step_lines : kernels->step_windows)(flock, error));
+        flock->tools->kernels->survey_flock(flock);
+        take_counts(flock);
+        if (flock->time == steps) break;
+        recolour(flock, flock->time + 1);
+        if (flock->outgrown) CANDY_TRY(release_outgrown(flock, error));
+        close_ranks(flock);
 
-        if (flock->time % 64 != 63) continue;
-        const double left = flock->count * (1 - (double)flock->time / study->steps);
-        if (job->poll(job, done + count - left) == CANDY_CONTINUE) continue;
-        while (flock->count > 0)
-            CANDY_TRY(candy_flock_release(flock, --flock->count, flock->time + 1, error));
+        if (flock->time % FLOCK_SPAN != FLOCK_SPAN - 1) continue;
+        const double done = (double)*took - flock->count * (1 - (double)flock->time / steps);
+        if (job->poll(job, done) == CANDY_CONTINUE && flock->count >= FEWEST_LONG_LIVED) continue;
+        while (flock->count > 0) CANDY_TRY(release(flock, --flock->count, error));
     }
+    for (uint32_t slot = 0; slot < flock->count; slot++)
+        if (flock->counts[slot] > 0) undo_stop(flock, slot, steps);
     return CANDY_OK;
 }

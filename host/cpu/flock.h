@@ -1,15 +1,19 @@
-/* Many small lattices on the line, stepped together so that they fill the vectors: short boxes,
- * and spreads while they fit in a window. */
+/* Many small lattices on the line, one in each lane of a vector: short boxes, and spreads while
+ * they fit in the window of model/window.h. Each word of a lattice lies in a column of its own. */
 #ifndef CANDY_CPU_FLOCK_H
 #define CANDY_CPU_FLOCK_H
 
 #include "cpu/state.h"
 #include "model/job.h"
 
-typedef struct cpu_member {
-    uint64_t lattice;
-    uint64_t size; /* recolourings so far */
-} cpu_member;
+/* Sums are gathered in 64 bits for a span of this many steps before they go to the tally. */
+enum { FLOCK_SPAN = 64 };
+
+/* Of one block at one time. */
+typedef struct cpu_sums {
+    uint64_t alive_and_unstable; /* 32 bits each, from the low end */
+    uint64_t squares_or_radius;  /* a window's squares take 32 bits, and its radius the rest */
+} cpu_sums;
 
 /* Goes on, alone, with a lattice that has left the flock, and destroys the snapshot. */
 typedef candy_status cpu_handover(void *context, candy_snapshot *snapshot, candy_error *error);
@@ -20,33 +24,50 @@ typedef struct cpu_flock {
     cpu_handover *handover;
     void *context;
 
+    bool window;
+    uint32_t columns;    /* whole groups of them */
+    uint32_t first, end; /* those that can change */
     uint32_t capacity;
-    uint32_t groups; /* in one lattice */
-    uint32_t pitch;  /* words from one lattice to the next, with ghosts for a box */
-    size_t plane_stride;
+    size_t pitch;
     uint32_t *memory;
-    uint32_t *words; /* [plane][lattice][pitch] */
-    uint32_t *maps;  /* [lattice][pitch]; for boxes */
-    uint32_t *sites; /* [pitch]: the bits that are sites; for boxes */
-    cpu_member *members;
+    uint32_t *words;    /* [column][plane][pitch] */
+    uint32_t *ends;     /* [before, filled, after][plane][pitch] */
+    uint32_t *maps;     /* [column][pitch] */
+    uint32_t *lattices; /* the low 32 bits of their numbers */
+    uint32_t *counts;   /* of unstable sites */
+    uint32_t *radii;
+    uint32_t *ended; /* slots */
+    uint64_t *sizes; /* recolourings so far */
 
-    uint32_t count;
-    uint32_t time;
-    candy_cell *cells; /* the tally's row for this time, or NULL */
+    uint64_t base; /* the high bits of every lattice's number */
+    uint32_t count, time;
+    bool outgrown; /* some window is about to be */
+
+    cpu_sums (*sums)[CANDY_BLOCKS]; /* [time - span_start] */
+    uint32_t span_start, span_used;
+    uint64_t gathered; /* lattices since the last flush */
 } cpu_flock;
 
-bool candy_flock_suits(const candy_plan *plan);
+bool candy_flock_suits(const candy_job *job);
 
 /* The first four fields are set already. Destroy it also after a failure. */
 candy_status candy_flock_init(cpu_flock *flock, candy_error *error);
 void candy_flock_destroy(cpu_flock *flock);
 
-/* Runs up to `capacity` lattices until each has finished or been handed over. */
-candy_status candy_flock_run(cpu_flock *flock, uint64_t first, uint32_t count, double done,
+/* Runs some of the lattices until each has finished or been handed over, and adds to `took`. */
+candy_status candy_flock_run(cpu_flock *flock, uint64_t first, uint64_t count, uint64_t *took,
                              candy_error *error);
 
-/* Hands over the lattice in a slot, whose colours are those of `time`. */
-candy_status candy_flock_release(cpu_flock *flock, uint32_t slot, uint32_t time,
-                                 candy_error *error);
+/* Moves the gathered sums to the tally. */
+void candy_flock_flush(cpu_flock *flock);
+
+static inline uint32_t *flock_column(const cpu_flock *flock, size_t column) {
+    return flock->words + column * flock->tools->dice.planes * flock->pitch;
+}
+
+/* The sites of a window's two words that are `margin` or more from its ends. */
+static inline uint32_t flock_inside(uint32_t word, uint32_t margin) {
+    return word == 0 ? UINT32_MAX << margin : UINT32_MAX >> margin;
+}
 
 #endif

@@ -43,6 +43,12 @@ typedef struct cpu_stencil {
     cpu_far behind[2][CPU_MAX_REACH], ahead[2][CPU_MAX_REACH]; /* [z or w][distance - 1] */
 } cpu_stencil;
 
+/* The arguments and results of candy_edge_ends, for many rows. */
+typedef struct cpu_ends {
+    const uint32_t *first, *next_to_last, *last;
+    uint32_t *before, *filled, *after;
+} cpu_ends;
+
 /* Groups in consecutive bands of one column. */
 typedef struct cpu_run {
     candy_counter counter; /* of the first */
@@ -52,6 +58,15 @@ typedef struct cpu_run {
     size_t plane_stride;
     uint32_t rows; /* whole vectors are read and written */
 } cpu_run;
+
+/* The same group of many lattices, which lie side by side. */
+typedef struct cpu_across {
+    candy_counter counter;    /* but for its last word */
+    const uint32_t *lattices; /* which is the low word of each lattice's number */
+    const uint32_t *maps;     /* [word of the group][pitch] */
+    uint32_t *words;          /* [word of the group][plane][pitch] */
+    size_t pitch, count;
+} cpu_across;
 
 /* Groups from anywhere, gathered so that only those with unstable sites cost random numbers. */
 enum { CPU_LIST_SIZE = 128 };
@@ -76,10 +91,12 @@ typedef struct cpu_kernels {
     uint32_t lanes;
     void (*prepare)(cpu_dice *dice, const candy_draw *draw, uint32_t planes);
 
-    /* Writes the stability map of whole vectors of rows. */
+    /* These work on whole vectors of rows. `mark` writes the stability map. */
+    void (*find_ends)(const cpu_ends *ends, uint32_t rows, uint32_t used, bool periodic);
     void (*mark)(const cpu_stencil *stencil, uint32_t rows, uint32_t *unstable);
     uint64_t (*count)(const uint32_t *unstable, uint32_t rows);
-    void (*recolour)(const cpu_dice *dice, const cpu_run *run, const uint32_t *unstable);
+    /* Also counts. The map has zeros from the end of the run to a multiple of four vectors. */
+    uint64_t (*recolour)(const cpu_dice *dice, const cpu_run *run, const uint32_t *unstable);
 
     /* Over the entries first .. end - 1 of the field's active list. */
     cpu_survey (*survey_tiles)(const struct cpu_field *field, uint32_t *scratch, size_t first,
@@ -87,9 +104,9 @@ typedef struct cpu_kernels {
     void (*recolour_tiles)(const struct cpu_field *field, size_t first, size_t end,
                            uint64_t lattice, uint32_t step);
 
-    /* Survey every lattice of a flock, drop those that end, and recolour the rest. */
-    candy_status (*step_lines)(struct cpu_flock *flock, candy_error *error);
-    candy_status (*step_windows)(struct cpu_flock *flock, candy_error *error);
+    /* Fills in a flock's maps, counts and radii; recolours by its maps. */
+    void (*survey_flock)(struct cpu_flock *flock);
+    void (*recolour_across)(const cpu_dice *dice, const cpu_across *across);
 } cpu_kernels;
 
 /* Those for `vector`, or NULL if this processor or this build lacks them. */

@@ -165,51 +165,6 @@ CANDY_SHARED uint32_t candy_layout_group_faces(const candy_layout *layout, uint3
     return faces;
 }
 
-/* Twice the distance along one axis from the start's centre to a word's first site. */
-CANDY_SHARED int64_t candy_layout_twice_from_centre(const candy_layout *layout, candy_place place,
-                                                    uint32_t axis) {
-    return (int64_t)(2 * (candy_layout_coordinate(layout, place, axis) - layout->start_low[axis]) -
-                     (layout->start_size[axis] - 1));
-}
-
-/* Sums 4 |x - centre of the start|^2 over the unstable sites x of the group at `place`. The factor
- * makes it an integer, and it fits in 64 bits. */
-CANDY_SHARED uint64_t candy_layout_radius(const candy_layout *layout, candy_place place,
-                                          const uint32_t unstable[CANDY_GROUP_WORDS]) {
-    const uint64_t digit[5] = {0xaaaaaaaaaaaaaaaa, 0xcccccccccccccccc, 0xf0f0f0f0f0f0f0f0,
-                               0xff00ff00ff00ff00, 0xffff0000ffff0000};
-    const int64_t x = candy_layout_twice_from_centre(layout, place, 0);
-    const int64_t y = candy_layout_twice_from_centre(layout, place, 1);
-    const int64_t z = candy_layout_twice_from_centre(layout, place, 2);
-    const int64_t w = candy_layout_twice_from_centre(layout, place, 3);
-    const int64_t x_step = layout->dim == 1 ? 64 : 0, y_step = layout->dim == 1 ? 0 : 2;
-    int64_t total = 0;
-    CANDY_UNROLL
-    for (int32_t row = 0; row < CANDY_GROUP_WORDS; row += 2) {
-        /* The sums of i and i^2 over the set bits i of two words, from the binary digits of i. */
-        const uint64_t both = unstable[row] | (uint64_t)unstable[row + 1] << 32;
-        uint32_t sum = 0, second_sum = 0, squares = 0;
-        CANDY_UNROLL
-        for (uint32_t a = 0; a < 5; a++) {
-            const uint64_t have = both & digit[a];
-            sum += candy_bits_count64(have) << a;
-            if (x_step) second_sum += candy_bits_count64(have >> 32) << a;
-            squares += candy_bits_count64(have) << 2 * a;
-            CANDY_UNROLL
-            for (uint32_t b = a + 1; b < 5; b++)
-                squares += candy_bits_count64(have & digit[b]) << (a + b + 1);
-        }
-        total += 4 * (squares + (x + row * x_step) * sum + x_step * second_sum);
-        CANDY_UNROLL
-        for (int32_t i = row; i < row + 2; i++) {
-            const int64_t across = x + i * x_step, down = y + i * y_step;
-            total +=
-                (across * across + down * down + z * z + w * w) * candy_bits_count(unstable[i]);
-        }
-    }
-    return (uint64_t)total;
-}
-
 #ifdef __cplusplus
 }
 #endif

@@ -34,7 +34,7 @@ CANDY_SHARED bool candy_window_outgrown(uint64_t unstable, uint32_t kappa) {
     return (unstable & ~candy_window_inside(2 * (kappa - 1))) != 0;
 }
 
-/* As candy_layout_radius, a run of sites at a time. With g(v) = v^3 - v, the terms telescope:
+/* As candy_radius_of_rows, a run of sites at a time. With g(v) = v^3 - v, the terms telescope:
  * g(v + 1) - g(v - 1) = 6 v^2. */
 CANDY_SHARED uint32_t candy_window_radius(uint64_t unstable, uint32_t start_size) {
     const int32_t offset = 2 * CANDY_WINDOW_ORIGIN + (int32_t)start_size;

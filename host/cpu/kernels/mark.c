@@ -3,6 +3,7 @@
 #include "cpu/kernels/vector.h"
 
 #define CANDY_WORD vector
+#include "model/edge.h"
 #include "model/rule.h"
 
 HOT vector plane_of(cpu_column column, uint32_t plane, ptrdiff_t row) {
@@ -90,6 +91,18 @@ void candy_cpu_mark(const cpu_stencil *stencil, uint32_t rows, uint32_t *unstabl
         mark(stencil, 4, 1, rows, unstable);
     else
         mark_planes(stencil, stencil->kappa, rows, unstable);
+}
+
+void candy_cpu_find_ends(const cpu_ends *ends, uint32_t rows, uint32_t used, bool periodic) {
+    const cpu_ends at = *ends;
+    for (uint32_t row = 0; row < rows; row += LANES) {
+        vector before, after, last = vector_load(at.last + row);
+        candy_edge_ends(vector_load(at.first + row), vector_load(at.next_to_last + row), used,
+                        periodic, &before, &last, &after);
+        vector_store(at.before + row, before);
+        vector_store(at.filled + row, last);
+        vector_store(at.after + row, after);
+    }
 }
 
 uint64_t candy_cpu_count(const uint32_t *unstable, uint32_t rows) {

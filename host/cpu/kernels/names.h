@@ -9,10 +9,12 @@
 
 void candy_cpu_prepare(cpu_dice *dice, const candy_draw *draw, uint32_t planes)
     KERNEL(candy_cpu_prepare);
+void candy_cpu_find_ends(const cpu_ends *ends, uint32_t rows, uint32_t used, bool periodic)
+    KERNEL(candy_cpu_find_ends);
 void candy_cpu_mark(const cpu_stencil *stencil, uint32_t rows, uint32_t *unstable)
     KERNEL(candy_cpu_mark);
 uint64_t candy_cpu_count(const uint32_t *unstable, uint32_t rows) KERNEL(candy_cpu_count);
-void candy_cpu_recolour(const cpu_dice *dice, const cpu_run *run, const uint32_t *unstable)
+uint64_t candy_cpu_recolour(const cpu_dice *dice, const cpu_run *run, const uint32_t *unstable)
     KERNEL(candy_cpu_recolour);
 void candy_cpu_recolour_list(const cpu_dice *dice, cpu_list *list, uint32_t count)
     KERNEL(candy_cpu_recolour_list);
@@ -20,10 +22,9 @@ cpu_survey candy_cpu_survey_tiles(const struct cpu_field *field, uint32_t *scrat
                                   size_t end, bool with_radius) KERNEL(candy_cpu_survey_tiles);
 void candy_cpu_recolour_tiles(const struct cpu_field *field, size_t first, size_t end,
                               uint64_t lattice, uint32_t step) KERNEL(candy_cpu_recolour_tiles);
-candy_status candy_cpu_step_lines(struct cpu_flock *flock, candy_error *error)
-    KERNEL(candy_cpu_step_lines);
-candy_status candy_cpu_step_windows(struct cpu_flock *flock, candy_error *error)
-    KERNEL(candy_cpu_step_windows);
+void candy_cpu_survey_flock(struct cpu_flock *flock) KERNEL(candy_cpu_survey_flock);
+void candy_cpu_recolour_across(const cpu_dice *dice, const cpu_across *across)
+    KERNEL(candy_cpu_recolour_across);
 
 extern const cpu_kernels candy_cpu_table KERNEL(candy_cpu_table);
 

@@ -1,16 +1,23 @@
-/* Philox4x32-10 on vectors. Each 128 bits of a vector are one counter, and become its block. */
+/* Philox4x32-10 on a batch of counters, enough for four vectors of random words.
+ *
+ * Each word of a counter sits in the low half of a 64-bit lane, where the multiplier wants it; the
+ * high halves hold rubbish that is never read. Where a word is the same throughout a loop, the
+ * compiler lifts its share of the first three rounds out. */
 #ifndef CANDY_CPU_PHILOX_H
 #define CANDY_CPU_PHILOX_H
 
 #include "cpu/kernels/vector.h"
 
-/* Vectors taken at once, to hide the multiplier's latency; the words and groups in them. */
 enum { BATCH = 4, BATCH_WORDS = BATCH * LANES, BATCH_GROUPS = BATCH * VECTOR_GROUPS };
-enum { PHILOX_ROUNDS = 10 };
+enum { PHILOX_ROUNDS = 10, HALVES = BATCH / 2 };
 
 typedef struct philox_keys {
     pairs round[PHILOX_ROUNDS][2];
 } philox_keys;
+
+typedef struct philox_batch {
+    pairs word[HALVES][4];
+} philox_batch;
 
 HOT void philox_expand(philox_keys *keys, uint64_t seed) {
     for (uint32_t round = 0; round < PHILOX_ROUNDS; round++) {
@@ -19,33 +26,63 @@ HOT void philox_expand(philox_keys *keys, uint64_t seed) {
     }
 }
 
-/* Each of a counter's words sits in the low half of a 64-bit lane, where the multiplier wants
- * it. The high halves hold rubbish that is never read. */
-HOT void philox(const philox_keys *keys, const vector counters[BATCH], vector blocks[BATCH]) {
-    pairs word[BATCH / 2][4];
-    UNROLLED for (int i = 0; i < BATCH / 2; i++) {
-        word[i][0] = (pairs)counters[2 * i];
-        word[i][2] = (pairs)counters[2 * i + 1];
-        pairs_transpose(&word[i][0], &word[i][2]);
-        word[i][1] = word[i][0] >> 32;
-        word[i][3] = word[i][2] >> 32;
-    }
+HOT philox_batch philox(const philox_keys *keys, philox_batch batch) {
     UNROLLED for (int round = 0; round < PHILOX_ROUNDS; round++) {
-        UNROLLED for (int i = 0; i < BATCH / 2; i++) {
-            const pairs first = pairs_multiply(word[i][0], 0xd2511f53U);
-            const pairs second = pairs_multiply(word[i][2], 0xcd9e8d57U);
-            word[i][0] = second >> 32 ^ (word[i][1] ^ keys->round[round][0]);
-            word[i][2] = first >> 32 ^ (word[i][3] ^ keys->round[round][1]);
-            word[i][1] = second;
-            word[i][3] = first;
+        UNROLLED for (int half = 0; half < HALVES; half++) {
+            pairs *word = batch.word[half];
+            const pairs first = pairs_multiply(word[0], 0xd2511f53U);
+            const pairs second = pairs_multiply(word[2], 0xcd9e8d57U);
+            word[0] = second >> 32 ^ word[1] ^ keys->round[round][0];
+            word[2] = first >> 32 ^ word[3] ^ keys->round[round][1];
+            word[1] = second;
+            word[3] = first;
         }
     }
-    UNROLLED for (int i = 0; i < BATCH / 2; i++) {
-        pairs low = pairs_join(word[i][0], word[i][1]), high = pairs_join(word[i][2], word[i][3]);
-        pairs_transpose(&low, &high);
-        blocks[2 * i] = (vector)low;
-        blocks[2 * i + 1] = (vector)high;
+    return batch;
+}
+
+/* The same counter throughout. */
+HOT philox_batch philox_fill(const uint32_t counter[4]) {
+    philox_batch batch;
+    UNROLLED for (int i = 0; i < 4 * HALVES; i++) batch.word[i / 4][i % 4] =
+        (pairs)vector_fill(counter[i % 4]);
+    return batch;
+}
+
+/* From vectors in which each 128 bits are one counter. */
+HOT philox_batch philox_from_groups(const vector counters[BATCH]) {
+    philox_batch batch;
+    UNROLLED for (int half = 0; half < HALVES; half++) {
+        pairs *word = batch.word[half];
+        word[0] = (pairs)counters[2 * half];
+        word[2] = (pairs)counters[2 * half + 1];
+        pairs_transpose(&word[0], &word[2]);
+        word[1] = word[0] >> 32;
+        word[3] = word[2] >> 32;
     }
+    return batch;
+}
+
+/* The position among such vectors' groups of a 64-bit lane's counter. */
+HOT uint32_t philox_group_of(uint32_t half, uint32_t lane) {
+    return (2 * half + lane % 2) * VECTOR_GROUPS + lane / 2;
+}
+
+HOT void philox_to_groups(philox_batch batch, vector blocks[BATCH]) {
+    UNROLLED for (int half = 0; half < HALVES; half++) {
+        const pairs *word = batch.word[half];
+        pairs low = pairs_join(word[0], word[1]), high = pairs_join(word[2], word[3]);
+        pairs_transpose(&low, &high);
+        blocks[2 * half] = (vector)low;
+        blocks[2 * half + 1] = (vector)high;
+    }
+}
+
+/* For a counter in each lane of a vector, the even ones in the first half: a vector for each of
+ * the blocks' four words. */
+HOT void philox_to_words(philox_batch batch, vector words[BATCH]) {
+    UNROLLED for (int i = 0; i < BATCH; i++) words[i] =
+        (vector)pairs_join(batch.word[0][i], batch.word[1][i]);
 }
 
 #endif

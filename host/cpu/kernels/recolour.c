@@ -15,17 +15,24 @@ void candy_cpu_prepare(cpu_dice *dice, const candy_draw *draw, uint32_t planes) 
     dice->planes = planes;
 }
 
-HOT void random_bits(const cpu_dice *dice, const vector counters[BATCH], uint32_t bit,
-                     vector random[BATCH]) {
-    vector shifted[BATCH], second_word;
-    UNROLLED for (int lane = 0; lane < LANES; lane++) second_word[lane] = lane % 4 == 1 ? ~0U : 0;
-    UNROLLED for (int i = 0; i < BATCH; i++) shifted[i] =
-        counters[i] | (second_word & bit << CANDY_COUNTER_BIT_SHIFT);
-    philox((const philox_keys *)dice->keys, shifted, random);
+/* A batch's counters, and whether its four vectors hold whole groups or one word of each. */
+typedef struct source {
+    philox_batch counters;
+    bool by_word;
+} source;
+
+HOT void random_bits(const cpu_dice *dice, source from, uint32_t bit, vector random[BATCH]) {
+    UNROLLED for (int half = 0; half < HALVES; half++) from.counters.word[half][1] |=
+        bit << CANDY_COUNTER_BIT_SHIFT;
+    const philox_batch blocks = philox((const philox_keys *)dice->keys, from.counters);
+    if (from.by_word)
+        philox_to_words(blocks, random);
+    else
+        philox_to_groups(blocks, random);
 }
 
 /* Reveals the sites' uniform numbers bit by bit until each is known to lie between two cuts. */
-HOT void draw_by_cuts(const cpu_dice *dice, uint32_t planes, const vector counters[BATCH],
+HOT void draw_by_cuts(const cpu_dice *dice, uint32_t planes, source from,
                       const vector unstable[BATCH], vector drawn[][BATCH]) {
     const candy_draw *draw = dice->draw;
     vector tied[CANDY_MAX_COLOURS - 1][BATCH], undecided = {0};
@@ -36,7 +43,7 @@ HOT void draw_by_cuts(const cpu_dice *dice, uint32_t planes, const vector counte
     }
     for (uint32_t bit = 0; vector_any(undecided); bit++) {
         vector random[BATCH], above[BATCH];
-        random_bits(dice, counters, bit, random);
+        random_bits(dice, from, bit, random);
         undecided = vector_fill(0);
         for (uint32_t c = 0; c < draw->cut_count; c++) {
             const candy_cut cut = draw->cuts[c];
@@ -56,15 +63,15 @@ HOT void draw_by_cuts(const cpu_dice *dice, uint32_t planes, const vector counte
 }
 
 /* `coin` says at compile time that there are two equally likely colours. */
-HOT void draw(const cpu_dice *dice, bool coin, const vector counters[BATCH],
-              const vector unstable[BATCH], vector drawn[][BATCH]) {
+HOT void draw(const cpu_dice *dice, bool coin, source from, const vector unstable[BATCH],
+              vector drawn[][BATCH]) {
     if (coin) {
-        random_bits(dice, counters, 0, drawn[0]);
+        random_bits(dice, from, 0, drawn[0]);
     } else if (dice->draw->direct) {
         for (uint32_t bit = 0; bit < dice->planes; bit++)
-            random_bits(dice, counters, bit, drawn[dice->planes - 1 - bit]);
+            random_bits(dice, from, bit, drawn[dice->planes - 1 - bit]);
     } else {
-        draw_by_cuts(dice, dice->planes, counters, unstable, drawn);
+        draw_by_cuts(dice, dice->planes, from, unstable, drawn);
     }
 }
 
@@ -72,44 +79,82 @@ static bool is_coin(const cpu_dice *dice) {
     return dice->draw->direct && dice->planes == 1;
 }
 
-HOT void recolour_run(const cpu_dice *dice, bool coin, const cpu_run run, const uint32_t *map) {
-    /* The group's number is the low end of a counter's first 64 bits. */
-    const uint64_t low = run.counter.word[0] | (uint64_t)run.counter.word[1] << 32;
-    const uint64_t high = run.counter.word[2] | (uint64_t)run.counter.word[3] << 32;
-    pairs counter, advance;
-    UNROLLED for (uint32_t i = 0; i < VECTOR_GROUPS; i++) {
-        counter[2 * i] = low + i * run.group_stride;
-        counter[2 * i + 1] = high;
-        advance[2 * i] = VECTOR_GROUPS * run.group_stride;
-        advance[2 * i + 1] = 0;
+/* `narrow` says at compile time that the groups' numbers differ only in their low 32 bits. */
+HOT uint64_t recolour_run(const cpu_dice *restrict dice, bool coin, bool narrow,
+                          const cpu_run *restrict run, const uint32_t *restrict map) {
+    const uint64_t stride = run->group_stride;
+    source from = {philox_fill(run->counter.word), false};
+    pairs groups[HALVES];
+    UNROLLED for (uint32_t half = 0; half < HALVES; half++) {
+        UNROLLED for (uint32_t lane = 0; lane < LANES / 2; lane++) groups[half][lane] =
+            philox_group_of(half, lane);
+        groups[half] =
+            (narrow ? pairs_multiply(groups[half], (uint32_t)stride) : groups[half] * stride) +
+            (run->counter.word[0] | (uint64_t)run->counter.word[1] << 32);
     }
-    const uint32_t planes = coin ? 1 : dice->planes;
-    for (uint32_t row = 0; row < run.rows; row += BATCH_WORDS) {
-        vector counters[BATCH], unstable[BATCH], drawn[CANDY_MAX_PLANES][BATCH], any = {0};
-        UNROLLED for (int i = 0; i < BATCH; i++, counter += advance) {
-            counters[i] = (vector)counter;
-            any |= unstable[i] = vector_load(map + row + i * LANES);
+    const size_t planes = coin ? 1 : dice->planes, rows = run->rows;
+    uint64_t total = 0;
+    for (size_t row = 0; row < rows; row += BATCH_WORDS) {
+        UNROLLED for (int half = 0; half < HALVES; half++) {
+            from.counters.word[half][0] = groups[half];
+            if (!narrow) from.counters.word[half][1] = groups[half] >> 32;
+            groups[half] += BATCH_GROUPS * stride;
         }
-        const bool frozen = !vector_any(any);
-        if (!frozen) draw(dice, coin, counters, unstable, drawn);
-        for (uint32_t plane = 0; plane < planes; plane++) {
-            UNROLLED for (uint32_t i = 0; i < BATCH; i++) {
-                if (row + i * LANES >= run.rows) break;
-                const size_t at = plane * run.plane_stride + row + i * LANES;
-                const vector old = vector_load(run.from + at);
-                const vector mask = vector_load(map + row + i * LANES);
-                vector_store(run.to + at,
-                             frozen ? old : candy_rule_recolour(old, drawn[plane][i], mask));
+        uint64_t count = 0;
+        UNROLLED for (size_t i = 0; i < BATCH_WORDS; i += 2) count +=
+            candy_bits_count64(pair_load(map + row + i));
+        total += count;
+        vector unstable[BATCH], drawn[CANDY_MAX_PLANES][BATCH];
+        UNROLLED for (size_t i = 0; i < BATCH; i++) unstable[i] =
+            vector_load(map + row + i * LANES);
+        if (count > 0) draw(dice, coin, from, unstable, drawn);
+        for (size_t plane = 0; plane < planes; plane++) {
+            UNROLLED for (size_t i = 0; i < BATCH; i++) {
+                if (row + i * LANES >= rows) break;
+                const size_t at = plane * run->plane_stride + row + i * LANES;
+                const vector old = vector_load(run->from + at);
+                vector_store(run->to + at,
+                             count > 0 ? candy_rule_recolour(old, drawn[plane][i], unstable[i])
+                                       : old);
+            }
+        }
+    }
+    return total;
+}
+
+uint64_t candy_cpu_recolour(const cpu_dice *dice, const cpu_run *run, const uint32_t *unstable) {
+    const bool narrow = run->counter.word[0] + run->rows / 4 * run->group_stride <= UINT32_MAX;
+    if (is_coin(dice) && narrow) return recolour_run(dice, true, true, run, unstable);
+    return recolour_run(dice, false, false, run, unstable);
+}
+
+HOT void recolour_across(const cpu_dice *restrict dice, bool coin,
+                         const cpu_across *restrict across) {
+    source from = {philox_fill(across->counter.word), true};
+    const size_t planes = coin ? 1 : dice->planes, pitch = across->pitch;
+    for (size_t slot = 0; slot < across->count; slot += LANES) {
+        vector unstable[BATCH], drawn[CANDY_MAX_PLANES][BATCH], any = {0};
+        UNROLLED for (size_t i = 0; i < BATCH; i++) any |= unstable[i] =
+            vector_load(across->maps + i * pitch + slot);
+        if (!vector_any(any)) continue;
+        from.counters.word[0][3] = (pairs)vector_load(across->lattices + slot);
+        from.counters.word[1][3] = from.counters.word[0][3] >> 32;
+        draw(dice, coin, from, unstable, drawn);
+        for (size_t plane = 0; plane < planes; plane++) {
+            UNROLLED for (size_t i = 0; i < BATCH; i++) {
+                uint32_t *words = across->words + (i * planes + plane) * pitch + slot;
+                vector_store(words,
+                             candy_rule_recolour(vector_load(words), drawn[plane][i], unstable[i]));
             }
         }
     }
 }
 
-void candy_cpu_recolour(const cpu_dice *dice, const cpu_run *run, const uint32_t *unstable) {
+void candy_cpu_recolour_across(const cpu_dice *dice, const cpu_across *across) {
     if (is_coin(dice))
-        recolour_run(dice, true, *run, unstable);
+        recolour_across(dice, true, across);
     else
-        recolour_run(dice, false, *run, unstable);
+        recolour_across(dice, false, across);
 }
 
 HOT void recolour_list(const cpu_dice *dice, bool coin, cpu_list *list, uint32_t count) {
@@ -124,7 +169,8 @@ HOT void recolour_list(const cpu_dice *dice, bool coin, cpu_list *list, uint32_t
             counters[i] = vector_load(&list->counters[first + i * VECTOR_GROUPS]);
             unstable[i] = vector_load(list->unstable[first + i * VECTOR_GROUPS]);
         }
-        draw(dice, coin, counters, unstable, drawn[first / BATCH_GROUPS]);
+        draw(dice, coin, (source){philox_from_groups(counters), false}, unstable,
+             drawn[first / BATCH_GROUPS]);
     }
     const uint32_t planes = coin ? 1 : dice->planes;
     const size_t plane_stride = list->plane_stride;

@@ -1,7 +1,11 @@
 /* Surveying and recolouring the active tiles of a field. */
 #include "cpu/field.h"
-#include "cpu/kernels/list.h"
+#include "cpu/kernels/names.h"
+#include "cpu/kernels/vector.h"
+
+#define CANDY_WORD vector
 #include "model/edge.h"
+#include "model/radius.h"
 
 /* A tile's sizes. The common ones are constants where this is passed by value. */
 typedef struct shape {
@@ -25,11 +29,12 @@ HOT void copy_ghost_rows(const cpu_field *field, shape tile, uint32_t *to, const
     if (before)
         copy_rows(to - ghosts, before + rows - ghosts, ghosts, 0);
     else
-        to[-1] = tile.dim == 1 ? candy_edge_wall_before(own[0]) : ~own[0];
+        to[-1] = tile.dim == 1 ? candy_edge_wall_before(vector_fill(own[0]))[0] : ~own[0];
     if (after)
         copy_rows(to + rows, after, ghosts, 0);
     else
-        to[rows] = tile.dim == 1 ? candy_edge_wall_after(own[rows - 1]) : ~own[rows - 1];
+        to[rows] =
+            tile.dim == 1 ? candy_edge_wall_after(vector_fill(own[rows - 1]))[0] : ~own[rows - 1];
 }
 
 /* The ghost columns along z or w that correspond to the column `at` that position: the same column
@@ -76,11 +81,13 @@ HOT void build_walls(shape tile, const uint32_t *restrict own, const uint32_t **
                      uint32_t *restrict walls) {
     const uint32_t words = tile.planes * words_of(tile);
     if (!beside[0]) {
-        for (uint32_t i = 0; i < words; i++) walls[i] = candy_edge_wall_before(own[i]);
+        for (uint32_t i = 0; i < words; i += LANES)
+            vector_store(walls + i, candy_edge_wall_before(vector_load(own + i)));
         beside[0] = walls;
     }
     if (!beside[1]) {
-        for (uint32_t i = 0; i < words; i++) walls[words + i] = candy_edge_wall_after(own[i]);
+        for (uint32_t i = 0; i < words; i += LANES)
+            vector_store(walls + words + i, candy_edge_wall_after(vector_load(own + i)));
         beside[1] = walls + words;
     }
 }
@@ -147,10 +154,15 @@ static candy_wide radius_of(const cpu_field *field, uint32_t index, const uint32
     const candy_layout *layout = field->layout;
     const candy_place corner = field_corner(&field->tiles[index]);
     candy_wide radius = 0;
-    for (uint32_t word = 0; word < layout->tile_words; word += CANDY_GROUP_WORDS)
-        if (pair_load(map + word) | pair_load(map + word + 2))
-            radius += candy_layout_radius(layout, candy_layout_tile_place(layout, corner, word),
-                                          map + word);
+    for (uint32_t word = 0; word < layout->tile_words; word += LANES) {
+        if (!vector_any(vector_load(map + word))) continue;
+        vector moments[3];
+        uint32_t lanes[3][LANES];
+        candy_radius_moments(vector_load(map + word), &moments[0], &moments[1], &moments[2]);
+        memcpy(lanes, moments, sizeof lanes);
+        radius += candy_radius_of_rows(layout, candy_layout_tile_place(layout, corner, word), LANES,
+                                       lanes[0], lanes[1], lanes[2]);
+    }
     return radius;
 }
 
@@ -192,10 +204,51 @@ cpu_survey candy_cpu_survey_tiles(const cpu_field *field, uint32_t *scratch, siz
     return survey(field, tile, scratch, first, end, with_radius);
 }
 
+HOT quad counter_quad(uint64_t lattice, uint32_t step, uint64_t group) {
+    const candy_counter counter = candy_draw_counter(lattice, step, group);
+    return (quad){counter.word[0], counter.word[1], counter.word[2], counter.word[3]};
+}
+
+/* The counter of a later group. */
+HOT quad counter_advance(quad counter, uint64_t groups) {
+    typedef uint64_t halves __attribute__((vector_size(16)));
+    return (quad)((halves)counter + (halves){groups, 0});
+}
+
+/* Adds a group to a list of `count` if it is `wanted`, without a branch, and returns the new
+ * count. A full list is recoloured and emptied. */
+HOT uint32_t list_add(const cpu_dice *dice, cpu_list *list, uint32_t count, bool wanted,
+                      quad counter, quad unstable, uint32_t *words) {
+    quad_store(&list->counters[count], counter);
+    quad_store(list->unstable[count], unstable);
+    list->words[count] = words;
+    count += wanted;
+    if (__builtin_expect(count < CPU_LIST_SIZE, 1)) return count;
+    candy_cpu_recolour_list(dice, list, count);
+    return 0;
+}
+
+/* A tile that is one batch, with a coin to toss, is cheaper whole than through a list. */
+static void recolour_whole(const cpu_field *field, size_t first, size_t end, uint64_t lattice,
+                           uint32_t step) {
+    const uint32_t words = field->layout->tile_words;
+    cpu_run run = {.group_stride = field->layout->stride[CANDY_AT_ROW], .rows = words};
+    for (size_t entry = first; entry < end; entry++) {
+        if (!field->faces[entry]) continue;
+        run.counter = candy_draw_counter(lattice, step, field->tiles[field->active[entry]].group);
+        run.from = run.to = field_words(field, field->active[entry]);
+        candy_cpu_recolour(&field->tools->dice, &run, field->maps + entry * words);
+    }
+}
+
 void candy_cpu_recolour_tiles(const cpu_field *field, size_t first, size_t end, uint64_t lattice,
                               uint32_t step) {
     const cpu_dice *dice = &field->tools->dice;
     const uint32_t words = field->layout->tile_words;
+    if (dice->draw->direct && dice->planes == 1 && words == 4 * LANES) {
+        recolour_whole(field, first, end, lattice, step);
+        return;
+    }
     const uint64_t *offsets = field->group_offsets;
     cpu_list list;
     list.plane_stride = words;

@@ -18,7 +18,7 @@
 #endif
 
 #define HOT static inline __attribute__((always_inline))
-#define UNROLLED _Pragma("GCC unroll 16")
+#define UNROLLED _Pragma("GCC unroll 32")
 
 enum { LANES = VECTOR_BYTES / 4, VECTOR_GROUPS = LANES / 4 };
 

@@ -37,10 +37,9 @@ static candy_status run_round(const hunt *self, uint32_t halvings, candy_thresho
         const double s = self->low + (self->high - self->low) * i / (POINTS - 1);
         const uint32_t tick = (uint32_t)lround(s * CANDY_LINE_TICKS);
         candy_line_weights(search, study.colours, tick, study.weights);
+        const uint64_t name = (uint64_t)study.steps << 32 | i;
         /* Below 2^53, so that JSON holds it as a number. */
-        study.seed = candy_stage_seed(self->study->seed, CANDY_FOR_THRESHOLD,
-                                      (uint64_t)study.steps << 32 | i) >>
-                     11;
+        study.seed = candy_stage_seed(self->study->seed, CANDY_FOR_THRESHOLD, name) >> 11;
         round->points[i].s = (double)tick / CANDY_LINE_TICKS;
         CANDY_TRY(candy_threshold_measure(study, work, self->options, &round->points[i], error));
     }

@@ -155,6 +155,14 @@ def test_threshold_does_not_depend_on_thread_count(candy):
     assert one == three
 
 
+def test_a_point_of_the_threshold_search_is_a_plain_spread(candy):
+    candy.run("threshold", *LINE, "--steps", 256, "--lattices", 50, "--out", "points.csv")
+    with open(candy.folder / "points.csv", newline="") as file:
+        point = list(csv.DictReader(file))[13]
+    study = [f"--{name}={point[name]}" for name in ("probabilities", "lattices", "steps", "seed")]
+    assert candy.json("spread", *study)["series"][-1]["alive"] == int(point["alive"])
+
+
 @pytest.mark.parametrize(
     ("line", "words"),
     [

@@ -1,5 +1,6 @@
 #include <candy/threshold.h>
 
+#include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
@@ -12,6 +13,7 @@
 #include "cli/simulate/options.h"
 #include "cli/simulate/table.h"
 #include "files/verdict_json.h"
+#include "model/weights.h"
 
 static const cli_option line_options[] = {
     {"from", "P0,P1,...", "the distribution at s = 0", NULL},
@@ -85,11 +87,31 @@ static json_t *probabilities_json(const candy_threshold_search *line, uint32_t c
     return array;
 }
 
-static json_t *point_json(uint32_t steps, const candy_threshold_point *point) {
-    json_t *row = json_pack(
-        "{sI sf so so so ss}", "steps", (json_int_t)steps, "s", point->s, "seed",
-        candy_json_count(point->seed), "lattices", candy_json_count(point->lattices), "alive",
-        candy_json_count(point->alive), "verdict", candy_outcome_name(point->outcome));
+/* The point's exact distribution, as --probabilities takes it. */
+static json_t *fractions_json(const candy_threshold_search *line, uint32_t colours, double s) {
+    uint64_t weights[CANDY_MAX_COLOURS], sum = 0;
+    candy_line_weights(line, colours, (uint32_t)lround(s * CANDY_LINE_TICKS), weights);
+    candy_weights_reduce(weights, colours);
+    for (uint32_t c = 0; c < colours; c++) sum += weights[c];
+    char text[CANDY_MAX_COLOURS * sizeof(candy_short_text)];
+    size_t used = 0;
+    for (uint32_t c = 0; c < colours; c++)
+        used += (size_t)snprintf(text + used, sizeof text - used, "%s%" PRIu64 "/%" PRIu64,
+                                 c ? "," : "", weights[c], sum);
+    return json_string(text);
+}
+
+static json_t *point_json(uint32_t steps, const candy_threshold_point *point, json_t *fractions) {
+    // clang-format off
+    json_t *row = json_pack("{sI sf so so so so ss}",
+        "steps", (json_int_t)steps,
+        "s", point->s,
+        "probabilities", fractions,
+        "seed", candy_json_count(point->seed),
+        "lattices", candy_json_count(point->lattices),
+        "alive", candy_json_count(point->alive),
+        "verdict", candy_outcome_name(point->outcome));
+    // clang-format on
     return candy_json_keep_if(
         candy_json_set_slopes(row, &point->slopes) &&
             candy_json_set_estimate(row, "survival_curvature", point->survival_curvature) &&
@@ -97,7 +119,8 @@ static json_t *point_json(uint32_t steps, const candy_threshold_point *point) {
         row);
 }
 
-static bool set_rounds(json_t *document, const candy_threshold *found) {
+static bool set_rounds(json_t *document, const candy_threshold *found,
+                       const candy_threshold_search *line, uint32_t colours) {
     if (json_object_update_new(document, json_pack("{s[] s[]}", "rounds", "points"))) return false;
     for (uint32_t r = 0; r < found->round_count; r++) {
         const candy_threshold_round *round = &found->rounds[r];
@@ -108,10 +131,11 @@ static bool set_rounds(json_t *document, const candy_threshold *found) {
             !candy_json_set_estimate(row, "threshold",
                                      (candy_estimate){round->estimate, round->error}))
             return false;
-        for (int i = 0; i < CANDY_THRESHOLD_POINTS; i++)
-            if (json_array_append_new(json_object_get(document, "points"),
-                                      point_json(round->steps, &round->points[i])))
-                return false;
+        for (int i = 0; i < CANDY_THRESHOLD_POINTS; i++) {
+            const candy_threshold_point *point = &round->points[i];
+            row = point_json(round->steps, point, fractions_json(line, colours, point->s));
+            if (json_array_append_new(json_object_get(document, "points"), row)) return false;
+        }
     }
     return true;
 }
@@ -134,8 +158,8 @@ static json_t *exponents_json(const candy_threshold *found) {
 static json_t *threshold_json(const candy_threshold *found, const candy_threshold_search *search,
                               uint32_t colours) {
     // clang-format off
-    json_t *document = json_pack("{s{ss sn so so so so} so sb so so so so so ss si so so}",
-        "study", "command", "threshold", "times",
+    json_t *document = json_pack("{s{ss sn sn so so so so} so sb so so so so so ss si so so}",
+        "study", "command", "threshold", "times", "escape",
                  "lattices", search->lattices ? candy_json_count(search->lattices) : json_null(),
                  "effort", search->lattices ? json_null() : json_real(search->effort),
                  "from", probabilities_json(search, colours, 0),
@@ -152,7 +176,7 @@ static json_t *threshold_json(const candy_threshold *found, const candy_threshol
         "threshold_probabilities", probabilities_json(search, colours, found->value),
         "exponents", exponents_json(found));
     // clang-format on
-    return candy_json_keep_if(document && set_rounds(document, found), document);
+    return candy_json_keep_if(document && set_rounds(document, found, search, colours), document);
 }
 
 static void print_exponent(const json_t *exponents, const char *law, const char *name) {

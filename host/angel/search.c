@@ -191,9 +191,12 @@ void candy_search_run(red_search *search, red_flow *flow, candy_segment perch, f
 }
 
 void candy_search_destroy(red_search *search) {
-    node_list *lists[] = {&search->best, &search->taken,   &search->choices,
-                          &search->cut,  &search->trimmed, &search->joined};
-    for (size_t i = 0; i < sizeof lists / sizeof *lists; i++) free((void *)lists[i]->items);
+    free((void *)search->best.items);
+    free((void *)search->taken.items);
+    free((void *)search->choices.items);
+    free((void *)search->cut.items);
+    free((void *)search->trimmed.items);
+    free((void *)search->joined.items);
     free(search->prizes.items);
     candy_reach_destroy(&search->reach);
 }

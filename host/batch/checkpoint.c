@@ -99,12 +99,17 @@ static candy_status damaged(const char *path, const char *how, candy_error *erro
                       path, how);
 }
 
+candy_status candy_checkpoint_check_path(const char *path, candy_error *error) {
+    struct stat found;
+    if (stat(path, &found) != 0 || S_ISREG(found.st_mode)) return CANDY_OK;
+    return CANDY_FAIL(error, CANDY_BAD_INPUT, "the checkpoint '%s' must be a plain file", path);
+}
+
 /* Verifies the whole file, and reads up to the state. Close `in->file` if it is set. */
 static candy_status open_reader(reader *in, const char *path, candy_error *error) {
     *in = (reader){0};
+    CANDY_TRY(candy_checkpoint_check_path(path, error));
     struct stat found;
-    if (stat(path, &found) == 0 && !S_ISREG(found.st_mode))
-        return CANDY_FAIL(error, CANDY_BAD_INPUT, "the checkpoint '%s' must be a plain file", path);
     FILE *file = in->file = fopen(path, "rbe");
     if (!file || fstat(fileno(file), &found) != 0)
         return CANDY_FAIL(error, CANDY_BAD_INPUT, "cannot read '%s': %s", path, strerror(errno));

@@ -9,6 +9,9 @@
 extern "C" {
 #endif
 
+/* Refuses a device, a pipe or a folder. */
+candy_status candy_checkpoint_check_path(const char *path, candy_error *error);
+
 /* Replaces the file, or leaves it as it was. `range` is the lattices that the job has to run. */
 candy_status candy_checkpoint_save(const char *path, const candy_result *result, candy_range range,
                                    const candy_records_mark *mark, candy_error *error);

@@ -143,6 +143,7 @@ candy_status candy_job_run(candy_result *result, uint64_t first, uint64_t count,
     candy_lock lock = {0};
     if (settings.job.checkpoint) {
         CANDY_TRY(candy_output_check(settings.job.checkpoint, error));
+        CANDY_TRY(candy_checkpoint_check_path(settings.job.checkpoint, error));
         const candy_status locked = candy_lock_take(&lock, settings.job.checkpoint, false, error);
         if (locked != CANDY_OK) return locked == CANDY_UNAVAILABLE ? CANDY_BAD_INPUT : locked;
         candy_lock_remove_leftovers(&lock);

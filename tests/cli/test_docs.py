@@ -58,3 +58,10 @@ def test_links_lead_somewhere(page):
         target = page.parent / file if file else page
         assert target.exists(), file
         assert not anchor or anchor in anchors(target), f"{file}#{anchor}"
+
+
+def test_the_page_of_commands_follows_the_tables(candy):
+    fresh = candy.folder / "commands.md"
+    subprocess.run([Path(candy.program).with_name("candy-manual"), "markdown", fresh], check=True)
+    stale = "run `cmake --build BUILD --target docs`"
+    assert (ROOT / "docs/commands.md").read_text() == fresh.read_text(), stale

@@ -4,11 +4,11 @@
 #include "angel/game.h"
 #include "angel/square.h"
 #include "base/output.h"
-#include "files/fields.h"
+#include "json/values.h"
 
 #define FORMAT "candy-angel-game"
 
-enum { VERSION = 1 };
+enum { VERSION = 1, LARGEST_FILE = 1 << 30 };
 
 json_t *candy_squares_json(const candy_square *squares, size_t count) {
     json_t *list = json_array();
@@ -167,7 +167,7 @@ static candy_status replay(const json_t *document, candy_game *game, candy_error
 candy_status candy_game_load(const char *path, candy_game **game, candy_error *error) {
     *game = NULL;
     json_t *document = NULL;
-    CANDY_TRY(candy_json_load(path, &document, error));
+    CANDY_TRY(candy_json_load(path, LARGEST_FILE, &document, error));
     candy_status status = start_game(document, game, error);
     if (status == CANDY_OK) status = replay(document, *game, error);
     json_decref(document);

@@ -9,6 +9,8 @@
 #include "files/csv.h"
 #include "files/report_json.h"
 
+#define LARGEST_FILE (4 * CANDY_MAX_PATTERN_SITES) /* a start, a background and the sums */
+
 #ifdef __clang__
 #define COMPILER __VERSION__
 #else
@@ -108,7 +110,7 @@ bool candy_path_is_csv(const char *path) {
 candy_status candy_document_load(const char *path, json_t **document, candy_result **result,
                                  candy_error *error) {
     *result = NULL;
-    candy_status status = candy_json_load(path, document, error);
+    candy_status status = candy_json_load(path, LARGEST_FILE, document, error);
     if (status != CANDY_OK && candy_path_is_csv(path))
         return CANDY_FAIL(error, status, "%s: only a result saved as JSON can be read, not CSV",
                           path);

@@ -1,49 +1,18 @@
-/* Fields of JSON documents: making them, and reading them with a message that names the field. */
+/* The simulator's estimates as fields of a JSON document. */
 #ifndef CANDY_FILES_FIELDS_H
 #define CANDY_FILES_FIELDS_H
 
-#include <jansson.h>
-#include <stdbool.h>
-#include <stdint.h>
-
 #include <candy/report.h>
 
-#include "base/error.h"
+#include "json/values.h"
 
 #ifdef __cplusplus
 extern "C" {
 #endif
 
-/* Functions that return a json_t give a new reference, or NULL when memory runs out. */
-
-/* A number up to 2^53, and a decimal string past it, where many readers would round. */
-json_t *candy_json_count(uint64_t value);
-
-/* null for a value that is not finite. */
-json_t *candy_json_real(double value);
-
 /* Sets NAME and NAME_error, or NAME, NAME_low and NAME_high. False when memory runs out. */
 bool candy_json_set_estimate(json_t *object, const char *name, candy_estimate estimate);
 bool candy_json_set_proportion(json_t *object, const char *name, candy_proportion proportion);
-
-/* `object` if `good`; otherwise releases it and gives NULL. */
-json_t *candy_json_keep_if(bool good, json_t *object);
-
-/* Reads what candy_json_count writes. `value` may be NULL, for a field that is missing. */
-candy_status candy_json_read_count(const json_t *value, const char *name, uint64_t low,
-                                   uint64_t high, uint64_t *count, candy_error *error);
-
-/* Reads a string that is one of `count` choices. */
-candy_status candy_json_read_choice(const json_t *value, const char *name,
-                                    const char *const *choices, size_t count, size_t *index,
-                                    candy_error *error);
-
-/* Refuses a document whose "format" is another, or whose "version" is above `newest`. */
-candy_status candy_json_check_format(const json_t *document, const char *format, uint32_t newest,
-                                     candy_error *error);
-
-/* Reads a file, however an editor saved it. The message names the file. */
-candy_status candy_json_load(const char *path, json_t **document, candy_error *error);
 
 #ifdef __cplusplus
 }

@@ -7,8 +7,8 @@
 #include "cli/angel/commands.h"
 #include "cli/angel/terminal.h"
 #include "cli/json.h"
-#include "files/fields.h"
 #include "picture/film.h"
+#include "json/values.h"
 
 enum { DEFAULT_TURNS = 1000 };
 

@@ -7,7 +7,7 @@
 #include "base/text.h"
 #include "cli/angel/commands.h"
 #include "cli/json.h"
-#include "files/fields.h"
+#include "json/values.h"
 
 enum { MOST_PLAYERS = 16, MOST_GAMES = 1000000, CELL_WIDTH = 14 };
 

@@ -1,0 +1,1 @@
+candy_module(json SOURCES values.c LINK PkgConfig::jansson m)

@@ -3,15 +3,13 @@
 #include <string.h>
 
 #include "angel/square.h"
-#include "base/text.h"
 #include "cli/angel/terminal.h"
+#include "cli/prompt.h"
 
 #define BLANKS " \t\r\n"
 #define BETWEEN_SQUARES BLANKS ";()[],"
 #define INSTRUCTIONS                                                                               \
     "Type a square as x,y, or as 'by dx,dy' from the Angel; or pass, save FILE, draw FILE, quit."
-
-enum { LINE_SIZE = 4352 };
 
 static bool read_coordinate(const char **text, int32_t *value) {
     char *end = NULL;
@@ -89,12 +87,9 @@ static candy_status obey(conversation *talk, char *line, candy_error *error) {
     enum { BY, PASS, SAVE, DRAW, QUIT, HELP, WORDS };
     static const char *const words[WORDS] = {"by", "pass", "save", "draw", "quit", "help"};
     if (strchr("0123456789+-([", *line)) return play_square(talk, line, false, error);
-    const size_t length = strcspn(line, BLANKS);
-    const char *rest = line + length + strspn(line + length, BLANKS);
-    line[length] = '\0';
-    size_t word = 0;
-    while (word < WORDS && (length > 1 || *line != *words[word])) word++; /* by first letter */
-    if (word == WORDS) CANDY_TRY(candy_text_choice("the word", line, words, WORDS, &word, error));
+    size_t word;
+    char *rest;
+    CANDY_TRY(cli_prompt_command(line, words, WORDS, &word, &rest, error));
     if (word == BY) return play_square(talk, rest, true, error);
     if (word == PASS) return pass(talk, error);
     if (word == SAVE || word == DRAW) return write_file(talk, rest, word == DRAW, error);
@@ -103,34 +98,19 @@ static candy_status obey(conversation *talk, char *line, candy_error *error) {
     return CANDY_OK;
 }
 
-/* The next line without its blanks or a byte-order mark, or NULL at the end of the input. */
-static char *read_line(char *line) {
-    if (!fgets(line, LINE_SIZE, stdin)) return NULL;
-    size_t end = strlen(line);
-    if (end == LINE_SIZE - 1 && line[end - 1] != '\n') {
-        for (int next = 0; next != '\n' && next != EOF;) next = getchar();
-        fputs("candy: the line is too long\n", stderr);
-        end = 0;
-    }
-    while (end > 0 && strchr(BLANKS, line[end - 1])) end--;
-    line[end] = '\0';
-    if (strncmp(line, "\xEF\xBB\xBF", 3) == 0) line += 3;
-    return line + strspn(line, BLANKS);
-}
-
 static candy_status ask(conversation *talk, bool angel, candy_error *error) {
     const candy_referee *referee = candy_game_referee(talk->game);
     const candy_square at = candy_referee_angel(referee);
     fputc('\n', talk->screen);
     cli_angel_print_board(talk->screen, talk->game);
-    char buffer[LINE_SIZE];
+    cli_line buffer;
     for (talk->moved = false; !talk->moved && !talk->over;) {
         fprintf(talk->screen, "Turn %" PRIu64 ", Angel on (%d,%d). %s> ",
                 candy_referee_turns(referee) + angel, at.x, at.y, angel ? "Move to" : "Eat");
         fflush(talk->screen);
-        char *line = read_line(buffer);
+        char *line = cli_prompt_line(&buffer);
         talk->over = !line;
-        if (!line || !*line || *line == '#') continue;
+        if (!line || !*line) continue;
         const candy_status status = obey(talk, line, error);
         if (status != CANDY_BAD_INPUT) CANDY_TRY(status);
         if (status == CANDY_BAD_INPUT) fprintf(stderr, "candy: %s\n", error->message);

@@ -3,17 +3,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/text.h"
 #include "cli/clones/commands.h"
 #include "cli/clones/puzzle.h"
 #include "cli/json.h"
+#include "cli/prompt.h"
 
 #define SPACES " \t\r\n"
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 #define INSTRUCTIONS                                                                               \
     "Type x,y to split that clone, or undo, restart, hint, weights, view x,y, save FILE, quit."
-
-enum { LINE_SIZE = 4352 };
 
 typedef struct session {
     FILE *screen;
@@ -107,10 +104,6 @@ static candy_status obey(session *play, order given, char *rest, candy_error *er
 }
 
 static candy_status take_line(session *play, char *line, candy_error *error) {
-    if (strncmp(line, BYTE_ORDER_MARK, 3) == 0) line += 3;
-    line += strspn(line, SPACES);
-    for (size_t end = strlen(line); end > 0 && strchr(SPACES, line[end - 1]);) line[--end] = '\0';
-    if (!*line || *line == '#') return CANDY_OK;
     if (strchr("0123456789([-", *line)) {
         candy_clones_cell move;
         CANDY_TRY(read_cell(line, &move, error));
@@ -118,13 +111,10 @@ static candy_status take_line(session *play, char *line, candy_error *error) {
         play->focus = move;
         return show(play, error);
     }
-    char *rest = line + strcspn(line, SPACES);
-    if (*rest) *rest++ = '\0';
-    size_t given = 0; /* a first letter is enough */
-    while (given < ORDERS && (line[1] || *line != *order_names[given])) given++;
-    if (given == ORDERS)
-        CANDY_TRY(candy_text_choice("the command", line, order_names, ORDERS, &given, error));
-    return obey(play, (order)given, rest + strspn(rest, SPACES), error);
+    size_t given;
+    char *rest;
+    CANDY_TRY(cli_prompt_command(line, order_names, ORDERS, &given, &rest, error));
+    return obey(play, (order)given, rest, error);
 }
 
 /* A mistake is reported and the game goes on. */
@@ -133,13 +123,12 @@ static candy_status converse(session *play, candy_error *error) {
           "empty.\n" INSTRUCTIONS "\n",
           play->screen);
     CANDY_TRY(show(play, error));
-    char line[LINE_SIZE];
-    while (!play->over && fputs("> ", play->screen) >= 0 && fflush(play->screen) == 0 &&
-           fgets(line, sizeof line, stdin)) {
-        candy_error mistake = {"the line is too long"};
-        const bool whole = strlen(line) + 1 < sizeof line || strchr(line, '\n');
-        for (int next = 0; !whole && next != '\n' && next != EOF;) next = getchar();
-        if (!whole || take_line(play, line, &mistake) != CANDY_OK)
+    cli_line buffer;
+    while (!play->over && fputs("> ", play->screen) >= 0 && fflush(play->screen) == 0) {
+        char *line = cli_prompt_line(&buffer);
+        if (!line) break;
+        candy_error mistake;
+        if (*line && take_line(play, line, &mistake) != CANDY_OK)
             fprintf(stderr, "candy: %s\n", mistake.message);
     }
     if (!play->over) fputc('\n', play->screen);

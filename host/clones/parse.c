@@ -1,6 +1,6 @@
 /* The three ways to write a set of cells: a list, a drawing and a named shape. */
+#include <ctype.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/input.h"
@@ -12,7 +12,8 @@
 #define DIGITS "0123456789"
 #define MARKS "#XxOo*@"
 #define GAPS ".-_"
-#define BETWEEN_CELLS SPACES ",;()[]{}"
+#define BETWEEN_CELLS SPACES ",;()[]{}\""
+#define BETWEEN_COLUMNS BLANKS ";\""
 #define SHAPES "corner, triangle:N, square:N, rectangle:WxH, edges:N and diagonal:N"
 
 enum { MAX_FILE_BYTES = 64 << 20, WORD_SIZE = 41 };
@@ -41,46 +42,99 @@ static candy_status refuse_at(const parser *in, const char *place) {
     return CANDY_BAD_INPUT;
 }
 
+/* Takes 2.000e+00 too, which is how NumPy saves a 2. */
 static bool read_coordinate(const char **at, uint64_t *value) {
-    const size_t digits = strspn(*at, DIGITS);
-    *value = digits > 0 ? strtoull(*at, NULL, 10) : UINT64_MAX;
-    *at += digits;
-    return *value <= CANDY_CLONES_MAX_COORDINATE;
+    const size_t length = strspn(*at, DIGITS ".eE+");
+    if (length >= WORD_SIZE) return false;
+    char word[WORD_SIZE] = {0};
+    memcpy(word, *at, length);
+    *at += length;
+    return candy_text_count("", word, 0, CANDY_CLONES_MAX_COORDINATE, value, NULL) == CANDY_OK;
 }
 
-static bool read_cell(const char **at, uint64_t *x, uint64_t *y) {
-    if (!read_coordinate(at, x)) return false;
-    *at += strspn(*at, BLANKS);
-    if (**at != ',') return false;
-    *at += 1 + strspn(*at + 1, BLANKS);
-    if (!read_coordinate(at, y)) return false;
-    const bool third_number = **at == ',' && strspn(*at + 1, DIGITS) > 0;
-    return !third_number && (!**at || strchr(BETWEEN_CELLS "#", **at));
+/* x,y anywhere on a line. */
+static bool read_cell(const char **text, uint64_t *x, uint64_t *y) {
+    const char *at = *text;
+    if (!read_coordinate(&at, x)) return false;
+    at += strspn(at, BLANKS "\"");
+    if (*at != ',') return false;
+    at += 1 + strspn(at + 1, BLANKS "\"");
+    if (!read_coordinate(&at, y)) return false;
+    at += *at == '"';
+    const bool third_number = *at == ',' && strspn(at + 1 + (at[1] == '"'), DIGITS) > 0;
+    if (third_number || (*at && !strchr(BETWEEN_CELLS "#", *at))) return false;
+    *text = at;
+    return true;
+}
+
+/* x and y with no comma, as the only two columns of a line. */
+static bool read_row(const parser *in, const char **text, uint64_t *x, uint64_t *y) {
+    const char *at = *text, *before = at;
+    while (before > in->text && strchr(BETWEEN_COLUMNS, before[-1])) before--;
+    if ((before > in->text && before[-1] != '\n') || !read_coordinate(&at, x)) return false;
+    at += strspn(at, BETWEEN_COLUMNS);
+    if (!read_coordinate(&at, y)) return false;
+    at += strspn(at, BETWEEN_COLUMNS);
+    if (*at && !strchr("#\n", *at)) return false;
+    *text = at;
+    return true;
+}
+
+/* Whether the line names the columns x and y. */
+static bool is_heading(const char *at) {
+    if (*at != 'x' && *at != 'X') return false;
+    at += 1 + strspn(at + 1, BETWEEN_COLUMNS ",");
+    return (*at == 'y' || *at == 'Y') && at[1 + strspn(at + 1, BETWEEN_COLUMNS ",")] == '\n';
+}
+
+static candy_status refuse_cell(const parser *in, const char *word) {
+    const size_t length = strcspn(word, "\n;)]}");
+    const size_t shown = memchr(word, ',', length) ? strcspn(word, SPACES ";)]}") : length;
+    candy_error_set(
+        in->error, "'%.*s' is not a cell; write x,y with two whole numbers from 0 to %d",
+        (int)(shown < WORD_SIZE ? shown : WORD_SIZE), word, CANDY_CLONES_MAX_COORDINATE);
+    return refuse_at(in, word);
 }
 
 static candy_status parse_list(parser *in) {
+    bool may_be_grid = true; /* as "1 1" above "1 0" is, for the triangle */
     for (const char *at = in->text; *(at += strspn(at, BETWEEN_CELLS));) {
-        const char *word = at;
         uint64_t x, y;
-        if (*at == '#' || (in->list.count == 0 && strncmp(at, "x,y\n", 4) == 0)) {
-            at += strcspn(at, "\n"); /* a comment, or the heading of a CSV file */
-        } else if (read_cell(&at, &x, &y)) {
-            CANDY_TRY(add(in, x, y));
-        } else {
-            const size_t length = strcspn(word, SPACES ";)]}");
-            candy_error_set(
-                in->error, "'%.*s' is not a cell; write x,y with two whole numbers from 0 to %d",
-                (int)(length < WORD_SIZE ? length : WORD_SIZE), word, CANDY_CLONES_MAX_COORDINATE);
-            return refuse_at(in, word);
+        const bool heading = in->list.count == 0 && is_heading(at);
+        if (heading || *at == '#') {
+            may_be_grid = may_be_grid && !heading;
+            at += strcspn(at, "\n");
+            continue;
         }
+        const bool comma = read_cell(&at, &x, &y);
+        if (!comma && !read_row(in, &at, &x, &y)) return refuse_cell(in, at);
+        may_be_grid = may_be_grid && !comma && (x | y) == 1;
+        CANDY_TRY(add(in, x, y));
     }
-    return CANDY_OK;
+    if (!may_be_grid || in->list.count < 2) return CANDY_OK;
+    return CANDY_FAIL(in->error, CANDY_BAD_INPUT,
+                      "these 0s and 1s could be a list or a drawing; write cells as x,y, or draw "
+                      "them with # and .");
+}
+
+/* Whether the line begins with # and has a word of three letters that no drawing could hold. */
+static bool is_title(const char *line) {
+    if (line[0] != '#' || (line[1] && strchr(MARKS GAPS "/", line[1]))) return false;
+    for (size_t letters = 0, i = 1; line[i] && line[i] != '\n'; i++) {
+        letters = isalpha((unsigned char)line[i]) ? letters + 1 : 0;
+        if (letters >= 3 && strspn(line + i - 2, MARKS) < 3) return true;
+    }
+    return false;
+}
+
+static const char *skip_titles(const char *text) {
+    while (is_title(text += strspn(text, SPACES))) text += strcspn(text, "\n");
+    return text;
 }
 
 /* Blanks may space the cells out but never stand for one, so every row must keep the indent and
  * the spacing of the first. */
-static candy_status parse_drawing(parser *in) {
-    const char *at = in->text + strspn(in->text, SPACES);
+static candy_status parse_drawing(parser *in, const char *at) {
     while (at > in->text && at[-1] != '\n') at--;
     const size_t indent = strspn(at, BLANKS);
     size_t pitch = 0, column = 0, x = 0, y = 0;
@@ -151,12 +205,12 @@ static candy_status parse_shape(parser *in, const char *text) {
 }
 
 static candy_status parse(parser *in) {
-    const char *first = in->text + strspn(in->text, SPACES);
-    const bool drawn = !*first || strchr(MARKS GAPS, *first);
+    const char *first = skip_titles(in->text);
+    const bool drawn = *first && strchr(MARKS GAPS, *first);
     if (!drawn && !strchr(DIGITS BETWEEN_CELLS "+", *first))
         CANDY_TRY(parse_shape(in, first));
     else
-        CANDY_TRY(drawn && !strpbrk(first, DIGITS) ? parse_drawing(in) : parse_list(in));
+        CANDY_TRY(drawn && !strpbrk(first, DIGITS) ? parse_drawing(in, first) : parse_list(in));
     if (in->list.count > 0) return CANDY_OK;
     return CANDY_FAIL(in->error, CANDY_BAD_INPUT,
                       "there is no cell; give a list such as \"0,0 1,0\", a drawing or a shape");

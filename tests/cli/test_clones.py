@@ -69,6 +69,25 @@ def test_a_drawing_saved_on_windows_reads_like_a_clean_one(candy):
 
 
 @pytest.mark.parametrize(
+    "text",
+    [
+        "0 0\n1 0\n0 1\n",
+        "X\tY\r\n0\t0\r\n1\t0\r\n0\t1\r\n",
+        "x;y\n0;1\n1;0\n0;0",
+        '"x","y"\n"0","0"\n"1","0"\n"0","1"\n',
+        "x, y \n0, 0\n1, 0\n0, 1 # the last\n",
+        "# x y\n0.000000000000000000e+00 0.0\n1.000000000000000000e+00 0.0\n0.0 1.0\n",
+        "# prison 2, from Kvant\n\n##\n#.\n",
+        "# the smallest\ntriangle:2\n",
+    ],
+)
+def test_tables_and_titled_files_give_the_same_prison(candy, text):
+    (candy.folder / "prison.txt").write_bytes(text.encode())
+    expected = candy.json("clones", "solve", "--prison", "0,0 1,0 0,1")
+    assert candy.json("clones", "solve", "--prison", "prison.txt") == expected
+
+
+@pytest.mark.parametrize(
     ("args", "words"),
     [
         (["solve"], "needs --prison"),
@@ -76,6 +95,12 @@ def test_a_drawing_saved_on_windows_reads_like_a_clean_one(candy):
         (["solve", "--prison", "0,0 -1,0"], "'-1,0' is not a cell"),
         (["solve", "--prison", "0,0 1.5,2"], "'1.5,2' is not a cell"),
         (["solve", "--prison", "0,0,1"], "'0,0,1' is not a cell"),
+        (["solve", "--prison", '"0","0","1"'], "is not a cell"),
+        (["solve", "--prison", "1 1 0\n1 1 1"], "line 1: '1 1 0' is not a cell"),
+        (["solve", "--prison", "1 1\n1 0"], "could be a list or a drawing"),
+        (["solve", "--prison", "0,0 1 0"], "'1 0' is not a cell"),
+        (["solve", "--prison", "# # a\n# #"], "the drawing has 'a'"),
+        (["solve", "--prison", "# nothing yet"], "no cell"),
         (["solve", "--prison", "0,0\n7"], "line 2: '7'"),
         (["solve", "--prison", "99999999999999999999,0"], "from 0 to 1000000000"),
         (["solve", "--prison", "##\n #"], "line 2: the cells of the drawing do not line up"),

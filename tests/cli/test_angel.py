@@ -190,3 +190,9 @@ def test_a_tournament_counts_the_games_that_play_gives(candy):
 )
 def test_bad_requests_are_refused_with_the_cause(candy, arguments, message):
     assert message in candy.refused("angel", *arguments)
+
+
+def test_a_file_too_large_for_any_game_is_refused_unread(candy):
+    with (candy.folder / "huge.json").open("wb") as sparse:
+        sparse.truncate(2**30 + 1)
+    assert "1 GiB" in candy.refused("angel", "replay", "huge.json")

@@ -102,9 +102,13 @@ candy_status candy_result_from_json(const json_t *document, candy_result **resul
     return CANDY_OK;
 }
 
-bool candy_path_is_csv(const char *path) {
+bool candy_path_ends_in(const char *path, const char *ending) {
     const char *dot = strrchr(path, '.');
-    return dot && strcasecmp(dot, ".csv") == 0;
+    return dot && strcasecmp(dot, ending) == 0;
+}
+
+bool candy_path_is_csv(const char *path) {
+    return candy_path_ends_in(path, ".csv");
 }
 
 candy_status candy_document_load(const char *path, json_t **document, candy_result **result,

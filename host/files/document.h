@@ -45,6 +45,9 @@ candy_status candy_document_load(const char *path, json_t **document, candy_resu
 
 bool candy_path_is_csv(const char *path);
 
+/* Whether the name has that ending, such as ".png", in either case. */
+bool candy_path_ends_in(const char *path, const char *ending);
+
 /* candy_result_save for a document. */
 candy_status candy_document_save(const json_t *document, const char *path, candy_error *error);
 

@@ -1,7 +1,6 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #include "base/output.h"
 #include "cli/json.h"
@@ -41,9 +40,9 @@ static candy_status read_format(const cli_args *args, cli_chart *chart, candy_er
     CANDY_TRY(cli_count32(args, "width", LEAST_PIXELS, MOST_PIXELS, &chart->width, error));
     chart->height = chart->width * 5 / 8;
     CANDY_TRY(cli_count32(args, "height", LEAST_PIXELS, MOST_PIXELS, &chart->height, error));
-    const char *out = cli_text(args, "out"), *ending = out ? strrchr(out, '.') : NULL;
-    if (ending && strcasecmp(ending, ".svg") == 0) chart->format = CLI_CHART_SVG;
-    if (ending && strcasecmp(ending, ".png") == 0) chart->format = CLI_CHART_PNG;
+    const char *out = cli_text(args, "out");
+    if (out && candy_path_ends_in(out, ".svg")) chart->format = CLI_CHART_SVG;
+    if (out && candy_path_ends_in(out, ".png")) chart->format = CLI_CHART_PNG;
     if (out && chart->format == CLI_CHART_TEXT)
         return CANDY_FAIL(error, CANDY_BAD_INPUT, "--out is '%s', but must end in .svg or .png",
                           out);

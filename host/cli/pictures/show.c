@@ -1,6 +1,5 @@
 #include <inttypes.h>
 #include <string.h>
-#include <strings.h>
 
 #include <candy/lattice_file.h>
 
@@ -34,17 +33,12 @@ static const cli_option output_options[] = {
 
 typedef enum destination { TERMINAL, STILL, FILM, STATE, NOWHERE } destination;
 
-static bool ends_in(const char *path, const char *ending) {
-    const char *dot = strrchr(path, '.');
-    return dot && strcasecmp(dot, ending) == 0;
-}
-
 static candy_status choose_destination(const cli_args *args, uint32_t dim, destination *to,
                                        candy_error *error) {
     const char *out = cli_text(args, "out");
     const bool history = cli_given(args, "history");
     *to = cli_given(args, "json") ? NOWHERE : TERMINAL;
-    if (history && !(out && ends_in(out, ".npy") && dim < CANDY_MAX_DIM))
+    if (history && !(out && candy_path_ends_in(out, ".npy") && dim < CANDY_MAX_DIM))
         return CANDY_FAIL(error, CANDY_BAD_INPUT,
                           "--history needs --out FILE.npy and at most three dimensions");
     if (cli_given(args, "animate") && (out || *to == NOWHERE))
@@ -52,9 +46,9 @@ static candy_status choose_destination(const cli_args *args, uint32_t dim, desti
                           "--animate is for the terminal; --out FILE.gif saves an animation");
     if (!out) return CANDY_OK;
     CANDY_TRY(cli_out_check(args, error));
-    *to = ends_in(out, ".gif") ? FILM : ends_in(out, ".png") ? STILL : STATE;
+    *to = candy_path_ends_in(out, ".gif") ? FILM : candy_path_ends_in(out, ".png") ? STILL : STATE;
     if (*to != STATE) return candy_film_check(out, NULL, error);
-    if (ends_in(out, ".npy") || ends_in(out, ".txt"))
+    if (candy_path_ends_in(out, ".npy") || candy_path_ends_in(out, ".txt"))
         return candy_pattern_check_path(dim + history, out, error);
     return CANDY_FAIL(error, CANDY_BAD_INPUT,
                       "--out is '%s', but must end in .png, .gif, .npy or .txt", out);

@@ -28,9 +28,31 @@ static candy_status check_not_input(const char *out, const char *input, candy_er
     return CANDY_OK;
 }
 
+static bool saves_a_result(const cli_command *command) {
+    for (size_t i = 0; i < CLI_MAX_GROUPS; i++)
+        if (command->groups[i] == cli_out_options) return true;
+    return false;
+}
+
+/* Whoever gives one of these names does not expect a file of JSON. */
+static candy_status check_result_name(const char *out, candy_error *error) {
+    static const char *const endings[] = {".png", ".svg", ".gif", ".pdf", ".npy"};
+    if (strcmp(out, "-") == 0)
+        return CANDY_FAIL(error, CANDY_BAD_INPUT,
+                          "--out is '-', but must name a file; --json prints the result");
+    for (size_t i = 0; i < sizeof endings / sizeof *endings; i++)
+        if (candy_path_ends_in(out, endings[i]))
+            return CANDY_FAIL(error, CANDY_BAD_INPUT,
+                              "--out is '%.200s', but a result is saved as .json or .csv; 'candy "
+                              "plot' charts it, and 'candy show' draws or saves a lattice",
+                              out);
+    return CANDY_OK;
+}
+
 candy_status cli_out_check(const cli_args *args, candy_error *error) {
     const char *out = cli_text(args, "out");
     if (!out) return CANDY_OK;
+    if (saves_a_result(args->command)) CANDY_TRY(check_result_name(out, error));
     CANDY_TRY(check_not_input(out, cli_text(args, "start"), error));
     CANDY_TRY(check_not_input(out, cli_text(args, "background"), error));
     for (size_t i = 0; i < args->operand_count; i++)

@@ -202,3 +202,9 @@ def test_the_pandas_example_draws_a_curve_for_each_result(candy):
     assert str(candy.json(*STUDY)["series"][-1]["alive"]) in done.stdout.splitlines()[1].split()
     picture = (candy.folder / "plot.svg").read_text()
     assert ">two $colours$<" in picture and ">three<" in picture
+
+
+def test_a_checkpoint_given_as_a_result_is_called_one(candy):
+    candy.run(*STUDY, "--checkpoint", "run.ckpt")
+    for command in ["merge", "rerun", "show", "plot"]:
+        assert "run.ckpt is a checkpoint, not a result" in candy.refused(command, "run.ckpt")

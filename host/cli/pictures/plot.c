@@ -257,6 +257,7 @@ static candy_status run(const cli_args *args, candy_error *error) {
     if (args->operand_count == 0)
         return CANDY_FAIL(error, CANDY_BAD_INPUT,
                           "plot needs a file: a result of --out, or the table.csv of a sweep");
+    CANDY_TRY(cli_operands_check(args, error));
     cli_curves curves = {0};
     cli_source *tables = calloc(args->operand_count, sizeof *tables);
     if (!tables) return CANDY_OUT_OF_MEMORY(error);

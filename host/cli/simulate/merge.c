@@ -12,6 +12,7 @@ static const cli_option merge_options[] = {
 };
 
 static candy_status run_merge(const cli_args *args, candy_error *error) {
+    CANDY_TRY(cli_operands_check(args, error));
     CANDY_TRY(cli_out_check(args, error));
     candy_result *result;
     char missing[CANDY_MESSAGE_SIZE];

@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "base/output.h"
+#include "batch/checkpoint.h"
 #include "cli/analysis/verdict.h"
 #include "cli/json.h"
 #include "cli/simulate/table.h"
@@ -25,6 +26,16 @@ static candy_status check_not_input(const char *out, const char *input, candy_er
         a.st_dev == b.st_dev && a.st_ino == b.st_ino)
         return CANDY_FAIL(error, CANDY_BAD_INPUT,
                           "--out %s would overwrite the input %s; choose another name", out, input);
+    return CANDY_OK;
+}
+
+candy_status cli_operands_check(const cli_args *args, candy_error *error) {
+    for (size_t i = 0; i < args->operand_count; i++)
+        if (candy_checkpoint_recognise(args->operands[i]))
+            return CANDY_FAIL(error, CANDY_BAD_INPUT,
+                              "%.800s is a checkpoint, not a result; repeat the command that made "
+                              "it, with --out FILE",
+                              args->operands[i]);
     return CANDY_OK;
 }
 

@@ -17,6 +17,9 @@ extern const cli_option cli_out_options[];
 /* Refuses, before any work, an --out that cannot be written or that is one of the inputs. */
 candy_status cli_out_check(const cli_args *args, candy_error *error);
 
+/* For a command whose operands are results: refuses a checkpoint among them. */
+candy_status cli_operands_check(const cli_args *args, candy_error *error);
+
 /* Follow a success with cli_report_write, which releases the document. */
 candy_status cli_report_make(const candy_result *result, cli_report *report, candy_error *error);
 

@@ -79,6 +79,7 @@ static candy_status run_rerun(const cli_args *args, candy_error *error) {
                           args->operand_count);
     candy_run_options options;
     CANDY_TRY(cli_run_settings(args, &options, error));
+    CANDY_TRY(cli_operands_check(args, error));
     CANDY_TRY(cli_out_check(args, error));
     json_t *written;
     candy_result *old;

@@ -72,9 +72,30 @@ typedef struct mapping {
     size_t order[SECTIONS + CANDY_MAX_KEYS], count;
 } mapping;
 
+/* Options that people take for keys. They are no misspellings, so no key is suggested. */
+static const char *const run_options[] = {"backend", "threads",    "vector",
+                                          "device",  "memory",     "out",
+                                          "shard",   "time-limit", "checkpoint-every"};
+static const char *const single_options[] = {"precision", "records", "checkpoint"};
+
+static size_t index_of(const char *name, const char *const *names, size_t count) {
+    size_t index = 0;
+    while (index < count && strcmp(name, names[index]) != 0) index++;
+    return index;
+}
+
+static bool is_among(const char *name, const char *const *names, size_t count) {
+    return index_of(name, names, count) < count;
+}
+
 static candy_status refuse_key(reader *in, const yaml_node_t *key, const char *const *keys,
                                size_t count) {
     const char *name = text_of(key) ? text_of(key) : "";
+    if (is_among(name, run_options, COUNT(run_options)))
+        return REFUSE(in, key, "unknown key '%s'; give --%s to 'candy sweep' instead", name, name);
+    if (is_among(name, single_options, COUNT(single_options)))
+        return REFUSE(in, key, "unknown key '%s'; --%s is for 'candy spread' and 'candy box' only",
+                      name, name);
     const char *nearest = candy_text_nearest(name + strspn(name, "-"), keys, count);
     if (nearest) return REFUSE(in, key, "unknown key '%.80s'; did you mean '%s'?", name, nearest);
     if (*name >= '0' && *name <= '9')
@@ -95,8 +116,7 @@ static candy_status read_mapping(reader *in, const yaml_node_t *node, const char
         const yaml_node_t *key = yaml_document_get_node(&in->document, pair->key);
         const char *name = text_of(key) ? text_of(key) : "";
         if (strcmp(name, "colors") == 0) name = "colours";
-        size_t index = 0;
-        while (index < count && strcmp(name, keys[index]) != 0) index++;
+        const size_t index = index_of(name, keys, count);
         if (index == count) return refuse_key(in, key, keys, count);
         if (found->values[index]) return REFUSE(in, key, "'%s' is given twice", name);
         found->values[index] = yaml_document_get_node(&in->document, pair->value);
@@ -153,7 +173,9 @@ static candy_status read_entry(reader *in, const yaml_node_t *node, const char *
     if (text && !*text) return REFUSE(in, node, "'%s' has no value", name);
     if (strcmp(name, "probabilities") == 0 || strcmp(name, "times") == 0)
         return read_list(in, node, name, &entry->setting.value);
-    if (!text) return REFUSE(in, node, "'%s' takes one value here; put several under 'grid'", name);
+    if (!text)
+        return REFUSE(in, node, "'%s' takes one value here%s; put several under 'grid'", name,
+                      strcmp(name, "size") == 0 ? ", such as 64x32" : "");
     if (strlen(text) > 4096) return REFUSE(in, node, "'%s' is too long", name);
     if (strcmp(name, "avalanches") == 0) text = as_switch(text);
     entry->setting.value = candy_study_file_keep(in->file, text);
@@ -179,8 +201,7 @@ static candy_status add_axis(reader *in, const yaml_node_t *node, uint64_t count
 
 /* Two sections cannot vary one setting: neither would be the obvious winner. */
 static candy_status claim(reader *in, const yaml_node_t *node, const char *name, size_t section) {
-    size_t index = 0;
-    while (strcmp(in->keys[SECTIONS + index], name) != 0) index++;
+    const size_t index = index_of(name, in->keys + SECTIONS, in->setting_count);
     if (in->varied_by[index] && in->varied_by[index] != sections[section])
         return REFUSE(in, node, "'%s' is set by both '%s' and '%s'", name, in->varied_by[index],
                       sections[section]);

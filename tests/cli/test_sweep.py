@@ -186,6 +186,20 @@ def test_a_dry_run_writes_nothing_and_tells_large_from_small(candy):
     assert os.listdir(candy.folder) == ["study.yaml"]
 
 
+def test_a_dry_run_gives_no_total_time_if_a_point_does_not_fit(candy):
+    write(candy, "command: box\nsize: 65536")
+    last = candy.run("sweep", "study.yaml", "--dry-run", "--memory", "1M").stdout.splitlines()[-1]
+    assert "not every point can be timed" in last
+
+
+def test_a_study_from_a_pipe_needs_a_folder_and_cannot_go_to_slurm(candy):
+    assert "needs --out" in candy.refused("status", "/dev/stdin", input=GRID)
+    assert "not a pipe" in candy.refused("slurm", "/dev/stdin", "--out", "piped", input=GRID)
+    assert len(candy.json("sweep", "/dev/stdin", "--dry-run", input=GRID)["points"]) == 4
+    assert candy.json("sweep", "/dev/stdin", "--out", "piped", input=GRID)["complete"]
+    assert "name the study file" in candy.refused("status", "piped")
+
+
 def test_lattice_files_lie_beside_the_study_file_and_count_by_content(candy):
     (candy.folder / "a b").mkdir()
     study = write(candy, "dim: 1\nlattices: 5\nstart: my start.txt", "a b/study.yaml")

@@ -12,6 +12,9 @@ extern const cli_command cli_sweep_command, cli_status_command, cli_slurm_comman
 
 extern const cli_option cli_folder_options[];
 
+/* Whether the file is a pipe or standard input, which no later job could read again. */
+bool cli_is_piped(const char *path);
+
 /* Opens the study file that is the one operand, and lets `work` at it. */
 candy_status cli_with_sweep(const cli_args *args,
                             candy_status (*work)(const cli_args *, const candy_sweep *,

@@ -220,6 +220,9 @@ static candy_status write_job(const cli_args *args, const candy_sweep *sweep, ca
 }
 
 static candy_status run_slurm(const cli_args *args, candy_error *error) {
+    if (args->operand_count == 1 && cli_is_piped(args->operands[0]))
+        return CANDY_FAIL(error, CANDY_BAD_INPUT,
+                          "each task reads the study again, so it must be a file, not a pipe");
     return cli_with_sweep(args, write_job, error);
 }
 

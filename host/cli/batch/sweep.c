@@ -1,6 +1,8 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
 
 #include "cli/batch/commands.h"
 #include "cli/batch/job.h"
@@ -22,6 +24,25 @@ static const cli_option sweep_options[] = {
     {0},
 };
 
+bool cli_is_piped(const char *path) {
+    struct stat found;
+    return strcmp(path, "/dev/stdin") == 0 || (stat(path, &found) == 0 && S_ISFIFO(found.st_mode));
+}
+
+static candy_status check_study_path(const cli_args *args, candy_error *error) {
+    const char *path = args->operands[0];
+    struct stat found;
+    if (stat(path, &found) == 0 && S_ISDIR(found.st_mode))
+        return CANDY_FAIL(error, CANDY_BAD_INPUT,
+                          "'%.800s' is a folder; name the study file, and its results with --out "
+                          "if they are not beside it",
+                          path);
+    if (cli_is_piped(path) && !cli_given(args, "out") && !cli_given(args, "dry-run"))
+        return CANDY_FAIL(error, CANDY_BAD_INPUT,
+                          "a study from a pipe needs --out DIR, the folder of its results");
+    return CANDY_OK;
+}
+
 candy_status cli_with_sweep(const cli_args *args,
                             candy_status (*work)(const cli_args *, const candy_sweep *,
                                                  candy_error *),
@@ -29,6 +50,7 @@ candy_status cli_with_sweep(const cli_args *args,
     if (args->operand_count != 1)
         return CANDY_FAIL(error, CANDY_BAD_INPUT, "%s takes one study file, but was given %zu",
                           args->command->name, args->operand_count);
+    CANDY_TRY(check_study_path(args, error));
     candy_sweep *sweep;
     CANDY_TRY(candy_sweep_open(args->operands[0], cli_text(args, "out"), &sweep, error));
     const candy_status status = work(args, sweep, error);
@@ -98,8 +120,12 @@ static candy_status print_dry_run(const cli_args *args, const candy_sweep *sweep
         return cli_json_print(json_pack("{so so so}", "seconds", candy_json_real(total), "bytes",
                                         candy_json_real(ceil(most)), "points", points),
                               error);
-    printf("\nWhat is missing takes roughly %s on this machine, and up to %s.\n",
-           cli_progress_time(total).text, candy_text_bytes(most).text);
+    if (isfinite(total))
+        printf("\nWhat is missing takes roughly %s on this machine, and up to %s.\n",
+               cli_progress_time(total).text, candy_text_bytes(most).text);
+    else
+        printf("\nWhat is missing takes up to %s; not every point can be timed on this machine.\n",
+               candy_text_bytes(most).text);
     return CANDY_OK;
 }
 

@@ -68,6 +68,7 @@ def test_a_sweep_along_a_segment_is_one_curve_against_s(candy):
     )
     candy.run("sweep", "line.yaml", "--out", "line")
     assert list(curves(candy, "line/table.csv")) == ["s=0", "s=0.5", "s=1"]
+    assert curves(candy, "line") == curves(candy, "line/table.csv")
     (points,) = curves(candy, "line/table.csv", "--x", "s").values()
     assert [x for x, _ in points] == [0, 0.5, 1]
 

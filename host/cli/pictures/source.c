@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "base/text.h"
 #include "cli/pictures/rows.h"
@@ -63,10 +64,22 @@ static candy_status cut_rows(cli_source *table, candy_error *error) {
                       "this is neither a JSON result nor a CSV table with names and rows");
 }
 
+/* The folder of a sweep stands for its table. */
+static candy_status read_text(candy_input *text, const char *path, candy_error *error) {
+    struct stat found;
+    if (stat(path, &found) != 0 || !S_ISDIR(found.st_mode))
+        return candy_input_read_text(text, path, MAX_FILE_BYTES, error);
+    char *table;
+    if (asprintf(&table, "%s/table.csv", path) < 0) return CANDY_OUT_OF_MEMORY(error);
+    const candy_status status = candy_input_read_text(text, table, MAX_FILE_BYTES, error);
+    free(table);
+    return status;
+}
+
 candy_status cli_source_read(cli_source *table, const char *path, const char *histogram,
                              candy_error *error) {
     *table = (cli_source){.path = path};
-    CANDY_TRY(candy_input_read_text(&table->text, path, MAX_FILE_BYTES, error));
+    CANDY_TRY(read_text(&table->text, path, error));
     candy_status status = CANDY_OK;
     if (table->text.bytes[strspn(table->text.bytes, " \t\n")] == '{')
         status = cli_rows_from_json(&table->text, histogram, error);

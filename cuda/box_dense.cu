@@ -39,21 +39,42 @@ struct Stage {
     uint32_t group, unstable;
 };
 
+/* Left to itself, the compiler splits this and takes a quarter more instructions in all. */
+DEVICE uint32_t alike(uint32_t a, uint32_t b, uint32_t c) {
+#ifdef __CUDA_ARCH__
+    uint32_t result;
+    asm("lop3.b32 %0, %1, %2, %3, 0x81;" : "=r"(result) : "r"(a), "r"(b), "r"(c));
+    return result;
+#else
+    return (a & b & c) | ~(a | b | c);
+#endif
+}
+
+/* The rule of model/rule.h in a form that suits one plane and kappa <= 3: whether a run of kappa
+ * sites is of one colour is then a single three-input instruction, which the rows share. */
+template <int32_t KAPPA, typename Line> DEVICE Quad in_chains(const Line &at) {
+    Quad unstable = quad_of(0);
+    CANDY_UNROLL
+    for (int32_t first = 1 - KAPPA; first <= 0; first++) {
+        const Quad a = at(first), b = at(first + 1), c = at(first + KAPPA - 1);
+        unstable |= make_quad([&](int i) { return alike(a.word[i], b.word[i], c.word[i]); });
+    }
+    return unstable;
+}
+
 /* Takes the band below the stage's own, and returns its own one step later. */
 template <uint32_t KAPPA>
 DEVICE Quad advance(const gpu_wave &wave, Stage &stage, Quad below, int left, int right,
                     uint64_t lattice, uint32_t step, bool counts) {
-    using M = Model<KAPPA, true>;
     const Quad own = stage.own;
     const Sides sides = {
         make_quad([&](int i) { return __shfl_sync(EVERY_LANE, own.word[i], left); }), own,
         make_quad([&](int i) { return __shfl_sync(EVERY_LANE, own.word[i], right); })};
-    const Rows<M::most_reach> rows(M::most_reach, [&](int32_t n) {
+    const Rows<KAPPA - 1> rows(KAPPA - 1, [&](int32_t n) {
         return n < 0 ? stage.above : n > 0 ? below : own;
     });
-    const Quad unstable = ~(stable_along<M>(wave.layout, [&](uint32_t) { return sides; }) &
-                            stable_along<M>(wave.layout, [&](uint32_t) { return rows; }));
-    if (counts) stage.unstable += count(unstable);
+    const Quad unstable = in_chains<KAPPA>(sides) | in_chains<KAPPA>(rows);
+    stage.unstable += count(unstable) * counts;
     stage.above = own;
     stage.own = below;
     return candy_rule_recolour(

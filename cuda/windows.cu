@@ -6,7 +6,7 @@ DEVICE bool any(uint64_t sites) {
     return sites != 0;
 }
 
-#include "model/window.h"
+#include "window.cuh"
 
 #include "draw.cuh"
 

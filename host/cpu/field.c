@@ -43,7 +43,7 @@ static candy_status create(const cpu_tools *tools, void **state, candy_error *er
     field->layout = layout;
     lay_out_scratch(field);
     const size_t members = candy_team_size(tools->team);
-    const size_t scratch_bytes = members * field->scratch_words * sizeof *field->scratch;
+    const size_t scratch_bytes = 2 * members * field->scratch_words * sizeof *field->scratch;
     field->word_faces = calloc(layout->tile_words, sizeof *field->word_faces);
     field->group_offsets = calloc(layout->tile_words / 4, sizeof *field->group_offsets);
     field->scratch = aligned_alloc(CPU_MAX_LANES * sizeof *field->scratch, scratch_bytes);
@@ -119,7 +119,7 @@ static size_t share_start(const cpu_field *field, uint32_t member) {
 static void survey_share(void *context, uint32_t member) {
     cpu_field *field = context;
     field->surveys[member] = field->tools->kernels->survey_tiles(
-        field, field->scratch + member * field->scratch_words, share_start(field, member),
+        field, field->scratch + 2 * field->scratch_words * member, share_start(field, member),
         share_start(field, member + 1), field->moment.recorded);
 }
 

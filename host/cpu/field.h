@@ -30,7 +30,7 @@ typedef struct cpu_field {
     /* A tile is copied with its ghosts into [plane][w][z][row] before it is searched. */
     size_t scratch_strides[CANDY_MAX_DIM]; /* along z and w */
     size_t scratch_plane, scratch_first;   /* a plane's words; where the tile begins in it */
-    size_t scratch_words;                  /* for each member of the team */
+    size_t scratch_words;                  /* each member of the team has two copies */
     uint32_t *scratch;
     cpu_survey *surveys; /* one for each member */
 

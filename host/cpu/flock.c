@@ -116,7 +116,6 @@ static candy_status release(cpu_flock *flock, uint32_t slot, candy_error *error)
     total[CANDY_TOTAL_LATTICES] -= 1;
     total[CANDY_TOTAL_STEPS] -= snapshot.time;
     total[CANDY_TOTAL_RECOLOURINGS] -= snapshot.size;
-    flock->counts[slot] = 0;
     return flock->handover(flock->context, &snapshot, error);
 }
 
@@ -129,7 +128,8 @@ static void recolour(const cpu_flock *flock, uint32_t step) {
             flock->maps + column * flock->pitch,
             flock_column(flock, column),
             flock->pitch,
-            flock->count};
+            flock->count,
+            flock->window};
         flock->tools->kernels->recolour_across(&flock->tools->dice, &across);
     }
 }
@@ -143,7 +143,6 @@ static void gather(cpu_flock *flock, uint64_t first, uint32_t count) {
     flock->base = first >> 32 << 32;
     flock->count = count;
     flock->gathered += count;
-    memset(flock->sizes, 0, count * sizeof *flock->sizes);
     uint32_t *lattices = flock->lattices;
     for (uint32_t slot = 0; slot < count; slot++) lattices[slot] = (uint32_t)first + slot;
     for (uint32_t slot = 0; slot < count && slot < CANDY_BLOCKS; slot++)
@@ -156,35 +155,52 @@ static void gather(cpu_flock *flock, uint64_t first, uint32_t count) {
             fill(flock_column(flock, column) + plane * flock->pitch, count,
                  candy_snapshot_words(start, plane, 0)[column]);
     }
-    if (!start->words) recolour(flock, CANDY_STEP_OF_START);
+    if (start->words) return;
+    memset(flock->sizes, 0, count * sizeof *flock->sizes);
+    recolour(flock, CANDY_STEP_OF_START);
 }
 
-static void take_counts(cpu_flock *flock) {
-    const uint32_t index = flock->time % FLOCK_SPAN, count = flock->count;
+static cpu_sums *sums_now(cpu_flock *flock) {
+    const uint32_t index = flock->time % FLOCK_SPAN;
     if (flock->time - index != flock->span_start || flock->gathered > MOST_GATHERED)
         candy_flock_flush(flock);
     flock->span_start = flock->time - index;
     if (index >= flock->span_used) flock->span_used = index + 1;
-
-    cpu_sums *restrict sums = flock->sums[index];
-    uint64_t *restrict sizes = flock->sizes;
-    const uint32_t *counts = flock->counts, *radii = flock->radii, *lattices = flock->lattices;
-    for (uint32_t slot = 0; slot < count; slot++) sizes[slot] += counts[slot];
-    for (uint32_t slot = 0; slot < count; slot++) {
-        const uint64_t unstable = counts[slot];
-        cpu_sums *block = &sums[lattices[slot] % CANDY_BLOCKS];
-        block->alive_and_unstable += (unstable > 0) + (unstable << 32);
-        block->squares_or_radius += unstable * unstable + ((uint64_t)radii[slot] << 32);
-    }
+    return flock->sums[index];
 }
 
-static candy_status release_outgrown(cpu_flock *flock, candy_error *error) {
-    const uint32_t margin = 2 * (flock->job->plan->layout.kappa - 1);
-    const uint32_t *low = flock->maps + flock->pitch, *high = low + flock->pitch;
-    for (uint32_t slot = 0; slot < flock->count; slot++)
-        if (low[slot] & ~flock_inside(0, margin) || high[slot] & ~flock_inside(1, margin))
-            CANDY_TRY(release(flock, slot, error));
-    return CANDY_OK;
+static inline void add_sums(cpu_sums *block, uint64_t unstable, uint64_t radius,
+                            uint64_t lattices) {
+    block->alive_and_unstable += lattices * ((unstable > 0) + (unstable << 32));
+    block->squares_or_radius += lattices * (unstable * unstable + (radius << 32));
+}
+
+static void survey(cpu_flock *flock) {
+    flock->tools->kernels->survey_flock(flock);
+    cpu_sums *restrict sums = sums_now(flock);
+    uint64_t *restrict sizes = flock->sizes;
+    const uint32_t *counts = flock->counts, *radii = flock->radii, *lattices = flock->lattices,
+                   count = flock->count;
+    for (uint32_t slot = 0; slot < count; slot++) sizes[slot] += counts[slot];
+    for (uint32_t slot = 0; slot < count; slot++)
+        add_sums(&sums[lattices[slot] % CANDY_BLOCKS], counts[slot], radii[slot], 1);
+}
+
+/* All lattices are alike, so one is surveyed. Most lines take so few steps that this matters. */
+static void survey_start(cpu_flock *flock) {
+    const uint32_t count = flock->count;
+    flock->count = 1;
+    flock->tools->kernels->survey_flock(flock);
+    const uint32_t unstable = flock->counts[0];
+    flock->count = unstable > 0 ? count : 0;
+    for (uint32_t column = flock->first; column < flock->end; column++)
+        fill(flock->maps + column * flock->pitch, count, flock->maps[column * flock->pitch]);
+    uint64_t *sizes = flock->sizes;
+    for (uint32_t slot = 0; slot < count; slot++) sizes[slot] = unstable;
+    cpu_sums *sums = sums_now(flock);
+    for (uint32_t slot = 0; slot < count && slot < CANDY_BLOCKS; slot++)
+        add_sums(&sums[flock->lattices[slot] % CANDY_BLOCKS], unstable, flock->radii[0],
+                 (count - 1 - slot) / CANDY_BLOCKS + 1);
 }
 
 /* Moves the last lattices into the slots of those with a count of 0. No branch here depends on a
@@ -199,14 +215,31 @@ static void close_ranks(cpu_flock *flock) {
     for (uint32_t slot = kept; slot < count; slot++)
         from[movers] = slot, movers += counts[slot] > 0;
 
-    uint32_t *const end = flock_column(flock, flock->end);
-    for (uint32_t *words = flock_column(flock, flock->first); words < end; words += flock->pitch)
-        for (uint32_t i = 0; i < movers; i++) words[to[i]] = words[from[i]];
+    for (uint32_t column = flock->first; column < flock->end; column++) {
+        uint32_t *words = flock_column(flock, column), *map = flock->maps + column * flock->pitch;
+        for (uint32_t i = 0; i < movers; i++)
+            words[to[i]] = words[from[i]], map[to[i]] = map[from[i]];
+        while ((words += flock->pitch) < flock_column(flock, column + 1))
+            for (uint32_t i = 0; i < movers; i++) words[to[i]] = words[from[i]];
+    }
     uint32_t *lattices = flock->lattices;
     uint64_t *sizes = flock->sizes;
     for (uint32_t i = 0; i < movers; i++)
         lattices[to[i]] = lattices[from[i]], sizes[to[i]] = sizes[from[i]];
     flock->count = kept;
+}
+
+static candy_status release_outgrown(cpu_flock *flock, candy_error *error) {
+    const uint32_t margin = 2 * (flock->job->plan->layout.kappa - 1);
+    const uint32_t *low = flock->maps + flock->pitch, *high = low + flock->pitch;
+    for (uint32_t slot = 0; slot < flock->count; slot++) {
+        const bool stays =
+            !(low[slot] & ~flock_inside(0, margin)) && !(high[slot] & ~flock_inside(1, margin));
+        flock->counts[slot] = stays;
+        if (!stays) CANDY_TRY(release(flock, slot, error));
+    }
+    close_ranks(flock);
+    return CANDY_OK;
 }
 
 candy_status candy_flock_run(cpu_flock *flock, uint64_t first, uint64_t count, uint64_t *took,
@@ -219,19 +252,21 @@ candy_status candy_flock_run(cpu_flock *flock, uint64_t first, uint64_t count, u
     gather(flock, first, (uint32_t)count);
     *took += count;
     for (flock->time = 0; flock->count > 0; flock->time++) {
-        flock->tools->kernels->survey_flock(flock);
-        take_counts(flock);
+        if (flock->time == 0 && flock->tools->start->words) {
+            survey_start(flock);
+        } else {
+            survey(flock);
+            close_ranks(flock);
+        }
         if (flock->time == steps) break;
         recolour(flock, flock->time + 1);
         if (flock->outgrown) CANDY_TRY(release_outgrown(flock, error));
-        close_ranks(flock);
 
         if (flock->time % FLOCK_SPAN != FLOCK_SPAN - 1) continue;
         const double done = (double)*took - flock->count * (1 - (double)flock->time / steps);
         if (job->poll(job, done) == CANDY_CONTINUE && flock->count >= FEWEST_LONG_LIVED) continue;
         while (flock->count > 0) CANDY_TRY(release(flock, --flock->count, error));
     }
-    for (uint32_t slot = 0; slot < flock->count; slot++)
-        if (flock->counts[slot] > 0) undo_stop(flock, slot, steps);
+    for (uint32_t slot = 0; slot < flock->count; slot++) undo_stop(flock, slot, steps);
     return CANDY_OK;
 }

@@ -1,5 +1,5 @@
 /* Many small lattices on the line, one in each lane of a vector: short boxes, and spreads while
- * they fit in the window of model/window.h. Each word of a lattice lies in a column of its own. */
+ * they fit in a window (see model/plan.h). Each word of a lattice lies in a column of its own. */
 #ifndef CANDY_CPU_FLOCK_H
 #define CANDY_CPU_FLOCK_H
 

@@ -66,6 +66,7 @@ typedef struct cpu_across {
     const uint32_t *maps;     /* [word of the group][pitch] */
     uint32_t *words;          /* [word of the group][plane][pitch] */
     size_t pitch, count;
+    bool window; /* only the middle two words have unstable sites */
 } cpu_across;
 
 /* Groups from anywhere, gathered so that only those with unstable sites cost random numbers. */

@@ -25,7 +25,8 @@ void candy_plan_destroy(candy_plan *plan);
 /* The first row of the tally whose time is `time` or later. */
 uint32_t candy_plan_row(const candy_study *study, uint32_t time);
 
-/* Whether lattices can begin in the window of model/window.h. */
+/* Whether this is a spread on the line that can begin in a window: the 64 sites around the origin,
+ * which are the middle two words of its group. A lattice that outgrows them moves to tiles. */
 bool candy_plan_fits_window(const candy_plan *plan);
 
 /* The state at t = 0, the same for every lattice. Left empty for a random start. */

@@ -120,6 +120,28 @@ TEST_P(Backend, StoppingInMidFlightChangesNothing) {
     }
 }
 
+TEST_P(Backend, StoppingAmongManySmallLinesChangesNothing) {
+    for (const Case &what : {spread(1, 2, 40, 140), box({100}, CANDY_BOX_PERIODIC, 2, 40, 140)}) {
+        Runner runner(what);
+        EXPECT_FALSE(runner.run(options(), CANDY_STOP));
+        EXPECT_TRUE(runner.run(options()));
+        EXPECT_EQ(first_difference(runner.numbers(), expected(what)), "") << what.describe();
+    }
+}
+
+TEST_P(Backend, ManyLinesMatchTheReferenceAcrossLattice2To32) {
+    Case still = spread(1, 3, 0, 9).start({3}, {0, 1, 0}),
+         block = box({70}, CANDY_BOX_OPEN, 3, 0, 70);
+    block.study.start = CANDY_START_BLOCK;
+    for (Case what : {spread(1, 3, 0, 40), spread(1, 3, 0, 0), still, block,
+                      spread(1, 2, 0, 9).probabilities("0.2,0.3,0.5"),
+                      box({33}, CANDY_BOX_PERIODIC, 2, 0, 5).probabilities("0.2,0.3,0.5")}) {
+        what.first = (uint64_t{1} << 32) - 1100;
+        what.study.lattices = what.first + 1300;
+        expect_reference(what, false);
+    }
+}
+
 TEST_P(Backend, AStudyLargerThanTheMemoryStillRuns) {
     candy_run_options little = options();
     little.memory = 200000;

@@ -71,29 +71,35 @@ static void count_lines(const cpu_flock *flock) {
     }
 }
 
+/* Adds a word that begins `twice` half-sites from the start's centre. */
+HOT void add_word(vector map, uint32_t twice, vector *total, vector *radius) {
+    vector count, sum, squares;
+    candy_radius_moments(map, &count, &sum, &squares);
+    *total += count;
+    *radius += 4 * squares + twice * (4 * sum + twice * count);
+}
+
 static void count_windows(cpu_flock *flock) {
     const candy_layout *layout = &flock->job->plan->layout;
-    const uint32_t margin = 2 * (layout->kappa - 1);
-    const uint32_t *const maps[2] = {flock->maps + flock->pitch, flock->maps + 2 * flock->pitch};
-    /* Twice the distance from the start's centre to each word's first site. */
-    const uint32_t twice[2] = {1 - (uint32_t)layout->start_size[0] - 64,
-                               1 - (uint32_t)layout->start_size[0]};
+    const uint32_t margin = 2 * (layout->kappa - 1), origin = 1 - (uint32_t)layout->start_size[0];
+    const uint32_t *const maps = flock->maps + flock->pitch, *const high_maps = maps + flock->pitch;
     uint32_t *const counts = flock->counts, *const radii = flock->radii;
-    vector outside = {0};
+    vector lows = {0}, highs = {0};
     for (size_t slot = 0, end = flock->count; slot < end; slot += LANES) {
+        const vector low = vector_load(maps + slot), high = vector_load(high_maps + slot);
         vector total = {0}, radius = {0};
-        UNROLLED for (uint32_t word = 0; word < 2; word++) {
-            const vector map = vector_load(maps[word] + slot);
-            vector count, sum, squares;
-            candy_radius_moments(map, &count, &sum, &squares);
-            total += count;
-            radius += 4 * squares + twice[word] * (4 * sum + twice[word] * count);
-            outside |= map & ~flock_inside(word, margin);
+        if (vector_any(low << 16 | high >> 16)) {
+            add_word(low, origin - 64, &total, &radius);
+            add_word(high, origin, &total, &radius);
+        } else { /* as nearly always, the 32 sites in the middle hold them all */
+            add_word(candy_rule_ahead(low, high, 16), origin - 32, &total, &radius);
         }
+        lows |= low, highs |= high;
         vector_store(counts + slot, total);
         vector_store(radii + slot, radius);
     }
-    flock->outgrown = vector_any(outside);
+    flock->outgrown =
+        vector_any((lows & ~flock_inside(0, margin)) | (highs & ~flock_inside(1, margin)));
 }
 
 void candy_cpu_survey_flock(cpu_flock *flock) {

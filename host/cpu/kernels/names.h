@@ -22,6 +22,9 @@ cpu_survey candy_cpu_survey_tiles(const struct cpu_field *field, uint32_t *scrat
                                   size_t end, bool with_radius) KERNEL(candy_cpu_survey_tiles);
 void candy_cpu_recolour_tiles(const struct cpu_field *field, size_t first, size_t end,
                               uint64_t lattice, uint32_t step) KERNEL(candy_cpu_recolour_tiles);
+void candy_cpu_recolour_whole_tiles(const struct cpu_field *field, size_t first, size_t end,
+                                    uint64_t lattice, uint32_t step)
+    KERNEL(candy_cpu_recolour_whole_tiles);
 void candy_cpu_survey_flock(struct cpu_flock *flock) KERNEL(candy_cpu_survey_flock);
 void candy_cpu_recolour_across(const cpu_dice *dice, const cpu_across *across)
     KERNEL(candy_cpu_recolour_across);

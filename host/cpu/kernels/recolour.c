@@ -1,4 +1,5 @@
 /* Drawing colours for the unstable sites, a batch of groups at a time. */
+#include "cpu/field.h"
 #include "cpu/kernels/names.h"
 #include "cpu/kernels/philox.h"
 
@@ -128,7 +129,37 @@ uint64_t candy_cpu_recolour(const cpu_dice *dice, const cpu_run *run, const uint
     return recolour_run(dice, false, false, run, unstable);
 }
 
-HOT void recolour_across(const cpu_dice *restrict dice, bool coin,
+/* A tile's groups are aligned, so their numbers differ only in the low 32 bits. */
+void candy_cpu_recolour_whole_tiles(const cpu_field *restrict field, size_t first, size_t end,
+                                    uint64_t lattice, uint32_t step) {
+    const cpu_dice *restrict dice = &field->tools->dice;
+    const candy_counter counter = candy_draw_counter(lattice, step, 0);
+    source from = {philox_fill(counter.word), false};
+    pairs offsets[HALVES];
+    UNROLLED for (uint32_t half = 0; half < HALVES; half++) {
+        UNROLLED for (uint32_t lane = 0; lane < LANES / 2; lane++) offsets[half][lane] =
+            field->group_offsets[philox_group_of(half, lane)];
+    }
+    for (size_t entry = first; entry < end; entry++) {
+        if (!field->faces[entry]) continue;
+        const uint64_t group = field->tiles[field->active[entry]].group;
+        UNROLLED for (int half = 0; half < HALVES; half++) {
+            from.counters.word[half][0] = offsets[half] + group;
+            from.counters.word[half][1] =
+                (pairs)vector_fill(counter.word[1] | (uint32_t)(group >> 32));
+        }
+        vector drawn[BATCH];
+        random_bits(dice, from, 0, drawn);
+        uint32_t *words = field_words(field, field->active[entry]);
+        const uint32_t *map = field->maps + entry * BATCH_WORDS;
+        UNROLLED for (size_t i = 0; i < BATCH_WORDS; i += LANES)
+            vector_store(words + i, candy_rule_recolour(vector_load(words + i), drawn[i / LANES],
+                                                        vector_load(map + i)));
+    }
+}
+
+/* Only the words from `skip` up to the last `skip` can be unstable. */
+HOT void recolour_across(const cpu_dice *restrict dice, bool coin, size_t skip,
                          const cpu_across *restrict across) {
     source from = {philox_fill(across->counter.word), true};
     const size_t planes = coin ? 1 : dice->planes, pitch = across->pitch;
@@ -136,12 +167,12 @@ HOT void recolour_across(const cpu_dice *restrict dice, bool coin,
         vector unstable[BATCH], drawn[CANDY_MAX_PLANES][BATCH], any = {0};
         UNROLLED for (size_t i = 0; i < BATCH; i++) any |= unstable[i] =
             vector_load(across->maps + i * pitch + slot);
-        if (!vector_any(any)) continue;
+        if (skip == 0 && !vector_any(any)) continue;
         from.counters.word[0][3] = (pairs)vector_load(across->lattices + slot);
         from.counters.word[1][3] = from.counters.word[0][3] >> 32;
         draw(dice, coin, from, unstable, drawn);
         for (size_t plane = 0; plane < planes; plane++) {
-            UNROLLED for (size_t i = 0; i < BATCH; i++) {
+            UNROLLED for (size_t i = skip; i < BATCH - skip; i++) {
                 uint32_t *words = across->words + (i * planes + plane) * pitch + slot;
                 vector_store(words,
                              candy_rule_recolour(vector_load(words), drawn[plane][i], unstable[i]));
@@ -151,10 +182,12 @@ HOT void recolour_across(const cpu_dice *restrict dice, bool coin,
 }
 
 void candy_cpu_recolour_across(const cpu_dice *dice, const cpu_across *across) {
-    if (is_coin(dice))
-        recolour_across(dice, true, across);
+    if (is_coin(dice) && across->window)
+        recolour_across(dice, true, 1, across);
+    else if (is_coin(dice))
+        recolour_across(dice, true, 0, across);
     else
-        recolour_across(dice, false, across);
+        recolour_across(dice, false, 0, across);
 }
 
 HOT void recolour_list(const cpu_dice *dice, bool coin, cpu_list *list, uint32_t count) {

@@ -1,15 +1,12 @@
 /* Surveying and recolouring the active tiles of a field. */
 #include "cpu/field.h"
-#include "cpu/kernels/names.h"
-#include "cpu/kernels/vector.h"
+#include "cpu/kernels/mark.h"
 
-#define CANDY_WORD vector
-#include "model/edge.h"
 #include "model/radius.h"
 
 /* A tile's sizes. The common ones are constants where this is passed by value. */
 typedef struct shape {
-    uint32_t dim, planes, rows, depth[2];
+    uint32_t dim, kappa, planes, rows, depth[2];
 } shape;
 
 HOT uint32_t words_of(shape tile) {
@@ -22,10 +19,10 @@ HOT void copy_rows(uint32_t *to, const uint32_t *from, uint32_t rows, uint32_t i
 }
 
 /* The ghost rows of one column. `before` and `after` are that column in the neighbours. */
-HOT void copy_ghost_rows(const cpu_field *field, shape tile, uint32_t *to, const uint32_t *own,
-                         const uint32_t *before, const uint32_t *after) {
+HOT void copy_ghost_rows(shape tile, uint32_t *to, const uint32_t *own, const uint32_t *before,
+                         const uint32_t *after) {
     const uint32_t rows = tile.rows;
-    const uint32_t ghosts = (field->layout->kappa - 1 + LANES - 1) / LANES * LANES;
+    const uint32_t ghosts = (tile.kappa - 1 + LANES - 1) / LANES * LANES;
     if (before)
         copy_rows(to - ghosts, before + rows - ghosts, ghosts, 0);
     else
@@ -42,7 +39,7 @@ HOT void copy_ghost_rows(const cpu_field *field, shape tile, uint32_t *to, const
 HOT void copy_ghost_columns(const cpu_field *field, shape tile, uint32_t axis, uint32_t at,
                             uint32_t *to, const uint32_t *own, const uint32_t *before,
                             const uint32_t *after) {
-    const uint32_t depth = tile.depth[axis - CANDY_AT_Z], reach = field->layout->kappa - 1;
+    const uint32_t depth = tile.depth[axis - CANDY_AT_Z], reach = tile.kappa - 1;
     const size_t step = field->scratch_strides[axis];
     if (before && at + reach >= depth) copy_rows(to - depth * step, before, tile.rows, 0);
     if (after && at < reach) copy_rows(to + depth * step, after, tile.rows, 0);
@@ -65,7 +62,7 @@ HOT void gather(const cpu_field *field, shape tile, const uint32_t *own,
                                w * field->scratch_strides[CANDY_AT_W] +
                                z * field->scratch_strides[CANDY_AT_Z];
                 copy_rows(to, own + at, tile.rows, 0);
-                copy_ghost_rows(field, tile, to, own + at, moved(beside[row_face], at),
+                copy_ghost_rows(tile, to, own + at, moved(beside[row_face], at),
                                 moved(beside[row_face + 1], at));
                 for (uint32_t axis = CANDY_AT_Z; axis < tile.dim; axis++)
                     copy_ghost_columns(field, tile, axis, axis == CANDY_AT_Z ? z : w, to, own + at,
@@ -92,32 +89,44 @@ HOT void build_walls(shape tile, const uint32_t *restrict own, const uint32_t **
     }
 }
 
-HOT void mark_tile(const cpu_field *field, shape tile, uint32_t index, cpu_stencil *stencil,
-                   uint32_t *scratch, uint32_t *map) {
+/* A tile that is ready to be searched. */
+typedef struct gathered {
+    const uint32_t *own, *copy, *left, *right;
+} gathered;
+
+HOT gathered gather_tile(const cpu_field *field, shape tile, uint32_t index, uint32_t *scratch) {
     const uint32_t *own = field_words(field, index), *beside[CANDY_FACES] = {NULL};
-    for (uint32_t face = 0; face < 2 * tile.dim; face++) {
-        const uint32_t other = field->tiles[index].neighbours[face];
+    UNROLLED for (uint32_t face = 0; face < CANDY_FACES; face++) {
+        const uint32_t other =
+            face < 2 * tile.dim ? field->tiles[index].neighbours[face] : FIELD_NO_TILE;
         if (other != FIELD_NO_TILE) beside[face] = field_words(field, other);
     }
     uint32_t *copy = scratch + field->scratch_first;
     gather(field, tile, own, beside, copy);
-    if (tile.dim > 1) build_walls(tile, own, beside, scratch + tile.planes * field->scratch_plane);
+    if (tile.dim == 1) return (gathered){own, copy, copy - 1, copy + 1};
+    build_walls(tile, own, beside, scratch + tile.planes * field->scratch_plane);
+    return (gathered){own, copy, beside[0], beside[1]};
+}
 
+HOT void mark_tile(const cpu_field *field, shape tile, gathered ready, cpu_stencil *stencil,
+                   uint32_t *map) {
     size_t at = 0;
     for (uint32_t w = 0; w < tile.depth[1]; w++) {
         for (uint32_t z = 0; z < tile.depth[0]; z++, at += tile.rows) {
-            const uint32_t *column = copy + w * field->scratch_strides[CANDY_AT_W] +
-                                     z * field->scratch_strides[CANDY_AT_Z];
-            stencil->own.words = column;
-            stencil->centre.words = own + at;
-            stencil->left.words = tile.dim == 1 ? column - 1 : beside[0] + at;
-            stencil->right.words = tile.dim == 1 ? column + 1 : beside[1] + at;
-            candy_cpu_mark(stencil, tile.rows, map + at);
+            stencil->own.words = ready.copy + w * field->scratch_strides[CANDY_AT_W] +
+                                 z * field->scratch_strides[CANDY_AT_Z];
+            stencil->centre.words = ready.own + at;
+            stencil->left.words = ready.left + at;
+            stencil->right.words = ready.right + at;
+            if (__builtin_constant_p(tile.kappa))
+                mark(stencil, tile.dim, tile.kappa, tile.planes, tile.rows, map + at);
+            else
+                candy_cpu_mark(stencil, tile.rows, map + at);
         }
     }
 }
 
-static void prepare_stencil(const cpu_field *field, cpu_stencil *stencil) {
+HOT void prepare_stencil(const cpu_field *field, cpu_stencil *stencil) {
     const candy_layout *layout = field->layout;
     stencil->dim = layout->dim;
     stencil->kappa = layout->kappa;
@@ -138,7 +147,7 @@ static void prepare_stencil(const cpu_field *field, cpu_stencil *stencil) {
 
 /* candy_layout_group_faces for a whole tile, with FIELD_UNSTABLE. */
 HOT uint32_t faces_reached(const cpu_field *field, shape tile, const uint32_t *map) {
-    const uint32_t far = 32 - (field->layout->kappa - 1);
+    const uint32_t far = 32 - (tile.kappa - 1);
     vector any = {0}, faces = {0};
     for (uint32_t word = 0; word < words_of(tile); word += LANES) {
         const vector unstable = vector_load(map + word);
@@ -171,9 +180,16 @@ HOT cpu_survey survey(const cpu_field *field, shape tile, uint32_t *scratch, siz
     const uint32_t words = words_of(tile);
     cpu_stencil stencil;
     prepare_stencil(field, &stencil);
-    for (size_t entry = first; entry < end; entry++)
-        mark_tile(field, tile, field->active[entry], &stencil, scratch,
-                  field->maps + entry * words);
+    /* One tile is gathered ahead, since reading across two fresh stores would stall. */
+    gathered ready = {0};
+    for (size_t entry = first; entry <= end; entry++) {
+        const gathered before = ready;
+        if (entry < end)
+            ready = gather_tile(field, tile, field->active[entry],
+                                scratch + entry % 2 * field->scratch_words);
+        if (entry > first)
+            mark_tile(field, tile, before, &stencil, field->maps + (entry - 1) * words);
+    }
 
     cpu_survey found = {0};
     for (size_t entry = first; entry < end; entry++) {
@@ -193,14 +209,15 @@ cpu_survey candy_cpu_survey_tiles(const cpu_field *field, uint32_t *scratch, siz
                                   size_t end, bool with_radius) {
     const candy_layout *layout = field->layout;
     const shape tile = {layout->dim,
+                        layout->kappa,
                         layout->planes,
                         layout->tile[CANDY_AT_ROW],
                         {layout->tile[CANDY_AT_Z], layout->tile[CANDY_AT_W]}};
-    if (tile.dim == 2 && tile.rows == 32 && tile.planes == 1)
-        return survey(field, (shape){2, 1, 32, {1, 1}}, scratch, first, end, with_radius);
-    if (tile.dim <= 2 && tile.rows == 32)
-        return survey(field, (shape){tile.dim < 2 ? 1 : 2, tile.planes, 32, {1, 1}}, scratch, first,
-                      end, with_radius);
+    const bool plane = tile.dim == 2 && tile.kappa == 3 && tile.rows == 32;
+    if (plane && tile.planes == 1)
+        return survey(field, (shape){2, 3, 1, 32, {1, 1}}, scratch, first, end, with_radius);
+    if (plane && tile.planes == 2)
+        return survey(field, (shape){2, 3, 2, 32, {1, 1}}, scratch, first, end, with_radius);
     return survey(field, tile, scratch, first, end, with_radius);
 }
 
@@ -228,25 +245,13 @@ HOT uint32_t list_add(const cpu_dice *dice, cpu_list *list, uint32_t count, bool
     return 0;
 }
 
-/* A tile that is one batch, with a coin to toss, is cheaper whole than through a list. */
-static void recolour_whole(const cpu_field *field, size_t first, size_t end, uint64_t lattice,
-                           uint32_t step) {
-    const uint32_t words = field->layout->tile_words;
-    cpu_run run = {.group_stride = field->layout->stride[CANDY_AT_ROW], .rows = words};
-    for (size_t entry = first; entry < end; entry++) {
-        if (!field->faces[entry]) continue;
-        run.counter = candy_draw_counter(lattice, step, field->tiles[field->active[entry]].group);
-        run.from = run.to = field_words(field, field->active[entry]);
-        candy_cpu_recolour(&field->tools->dice, &run, field->maps + entry * words);
-    }
-}
-
 void candy_cpu_recolour_tiles(const cpu_field *field, size_t first, size_t end, uint64_t lattice,
                               uint32_t step) {
     const cpu_dice *dice = &field->tools->dice;
     const uint32_t words = field->layout->tile_words;
+    /* A tile that is one batch, with a coin to toss, is cheaper whole than through a list. */
     if (dice->draw->direct && dice->planes == 1 && words == 4 * LANES) {
-        recolour_whole(field, first, end, lattice, step);
+        candy_cpu_recolour_whole_tiles(field, first, end, lattice, step);
         return;
     }
     const uint64_t *offsets = field->group_offsets;

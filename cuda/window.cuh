@@ -1,8 +1,7 @@
-/* Spread on the line while it is small: the 64 sites around the origin as one integer a plane.
- * They are the middle two words of the origin's group. A lattice that outgrows them moves to
- * tiles. Including this makes the rule's word 64 bits wide. */
-#ifndef CANDY_MODEL_WINDOW_H
-#define CANDY_MODEL_WINDOW_H
+/* The window of candy_plan_fits_window as one integer a plane. Including this makes the rule's
+ * word 64 bits wide. */
+#ifndef CANDY_CUDA_WINDOW_CUH
+#define CANDY_CUDA_WINDOW_CUH
 
 #define CANDY_WORD uint64_t
 #include "model/layout.h"

@@ -1,0 +1,44 @@
+/* What one core can do at most. Prints the random bits a second of the engine's Philox with nothing
+ * else to do, and the bytes a second, read plus written, of a copy far larger than the caches. */
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/machine.h"
+#include "cpu/kernels/philox.h"
+
+enum { BATCHES = 1 << 24, COPY_BYTES = 1 << 28, COPIES = 4 };
+
+/* As in a box, only the counter's first word changes. */
+static double philox_rate(uint32_t seed, uint32_t *check) {
+    philox_keys keys;
+    philox_expand(&keys, seed);
+    philox_batch counters = philox_fill((const uint32_t[4]){0, seed, seed, seed});
+    counters.word[1][0] += BATCHES;
+    vector all = {0};
+    const double began = candy_machine_seconds();
+    for (uint32_t batch = 0; batch < BATCHES; batch++) {
+        vector blocks[BATCH];
+        philox_to_groups(philox(&keys, counters), blocks);
+        all ^= blocks[0] ^ blocks[1] ^ blocks[2] ^ blocks[3];
+        for (int half = 0; half < HALVES; half++) counters.word[half][0] += 1;
+    }
+    *check = vector_fold(all);
+    return 32.0 * BATCH_WORDS * BATCHES / (candy_machine_seconds() - began);
+}
+
+int main(int argc, char **argv) {
+    (void)argv;
+    uint32_t check;
+    const double bits = philox_rate((uint32_t)argc, &check);
+    char *memory = malloc((size_t)2 * COPY_BYTES);
+    if (!memory) return 1;
+    memset(memory, (int)check, (size_t)2 * COPY_BYTES);
+    const double began = candy_machine_seconds();
+    for (size_t i = 0; i < COPIES; i++) {
+        memcpy(memory + i % 2 * COPY_BYTES, memory + (i + 1) % 2 * COPY_BYTES, COPY_BYTES);
+        __asm__ volatile("" : : "r"(memory) : "memory"); /* the copy counts as used */
+    }
+    printf("%.6g %.6g\n", bits, 2.0 * COPIES * COPY_BYTES / (candy_machine_seconds() - began));
+    free(memory);
+    return 0;
+}

@@ -1,0 +1,39 @@
+"""Running a command and taking its time and memory, for every benchmark."""
+
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+
+@dataclass
+class Usage:
+    wall: float
+    cpu: float
+    mebibytes: float  # the peak; never below this script's own, about 10 MiB
+    output: str
+
+
+def measure(command: Sequence[object], keep_output: bool = True) -> Usage:
+    """Ends the benchmark, with the command's message, if the command fails."""
+    words = [str(word) for word in command]
+    with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
+        began = time.perf_counter()
+        sink = output if keep_output else subprocess.DEVNULL
+        with subprocess.Popen(words, stdout=sink, stderr=errors) as process:
+            _, status, usage = os.wait4(process.pid, 0)
+        wall = time.perf_counter() - began
+        output.seek(0)
+        errors.seek(0)
+        if status != 0:
+            sys.exit(f"failed: {' '.join(words)}\n{errors.read()}")
+        return Usage(wall, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, output.read())
+
+
+def spread(values: Sequence[float]) -> str:
+    """The median, and the least and the greatest."""
+    return f"{statistics.median(values):.3g} ({min(values):.3g} to {max(values):.3g})"

@@ -1,0 +1,265 @@
+#!/usr/bin/env python3
+"""The simulator's speed and memory, beside its targets, other ways to run the model, and the
+hardware's limits. Each figure is the median of the repeats, with their range. Exits with 1 if a
+target is missed."""
+
+import argparse
+import importlib.util
+import json
+import math
+import statistics
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from measure import Usage, measure, spread
+
+HERE = Path(__file__).resolve().parent
+
+
+@dataclass(frozen=True)
+class Study:
+    kind: str  # periodic, open or spread
+    dim: int
+    side: int  # of the box, or of the block
+    kappa: int = 3
+    p: str = "0.5,0.5"
+    steps: int = 64
+
+    def arguments(self) -> list[object]:
+        shape: list[object] = ["box", "--size", self.side, "--boundary", self.kind]
+        if self.kind == "spread":
+            shape = ["spread", "--start", f"block:{self.side}"]
+        model = ["--dim", self.dim, "--kappa", self.kappa, "--probabilities", self.p]
+        return [*shape, *model, "--steps", self.steps]
+
+
+@dataclass
+class Run:
+    usage: Usage
+    lattices: int
+    seconds: float  # by the program's own clock, without starting a card
+    updates: float  # of lattices still alive; for spread, recolourings
+    mean: float  # unstable sites at the last step
+    error: float
+
+
+TORUS, CUBE = Study("periodic", 2, 1024), Study("periodic", 3, 128)
+LINES, BLOB = Study("periodic", 1, 256), Study("spread", 2, 3, steps=256)
+SPARKS = Study("spread", 1, 3, steps=32)
+RING = Study("spread", 2, 3, p="0.495,0.495,0.01", steps=10_000)
+CRITICAL, BALL = replace(RING, p="0.491,0.491,0.018"), Study("spread", 3, 3, steps=256)
+THIRDS = replace(TORUS, kappa=2, p="0.333,0.333,0.333")
+
+# Name, study, and the least multiple of the baseline's speed where there is a target.
+AGAINST_BASELINE: list[tuple[str, Study, float | None]] = [
+    ("torus 1024^2", TORUS, 400),
+    ("torus 128^3", CUBE, 300),
+    ("torus 1024^2, kappa 2, 3 colours", THIRDS, 50),
+    ("d=1 tori of 256", LINES, 100),
+    ("spread d=2, 256 steps", BLOB, 100),
+    ("spread d=1, 32 steps", SPARKS, 10),
+    ("torus 1024^2, kappa 4", replace(TORUS, kappa=4), None),
+    ("torus 1024^2, kappa 5", replace(TORUS, kappa=5), None),
+    ("torus 1024^2, kappa 2, 5 colours", replace(THIRDS, p="0.2,0.2,0.2,0.2,0.2"), None),
+    ("torus 1024^2, p = 0.3,0.7", replace(TORUS, p="0.3,0.7"), None),
+    ("torus 1000^2", replace(TORUS, side=1000), None),
+    ("open box 1024^2", replace(TORUS, kind="open"), None),
+]
+
+# Name, study, lattices, whether the rate is of lattices, and its target on an H100.
+ON_A_CARD: list[tuple[str, Study, int, bool, float | None]] = [
+    ("torus 1024^2", TORUS, 100_000, False, 5e12),
+    ("torus 65536^2", replace(TORUS, side=65536), 24, False, 5e12),
+    ("torus 128^3", CUBE, 15_000, False, 2e12),
+    ("torus 64^2", replace(TORUS, side=64), 5_000_000, False, None),
+    ("torus 1000^2", replace(TORUS, side=1000), 10_000, False, None),
+    ("torus 1024^2, kappa 2, 3 colours", THIRDS, 3000, False, None),
+    ("d=1 tori of 256", LINES, 100_000_000, True, None),
+    ("spread d=1, 32 steps", SPARKS, 10**10, True, 1e10),
+    ("spread near its threshold", CRITICAL, 2000, False, None),
+    ("spread d=3, 256 steps", BALL, 500, False, None),
+    ("one spread in d=2, 10,000 steps", replace(BLOB, steps=10_000), 1, False, None),
+]
+
+
+class Bench:
+    def __init__(self, options: argparse.Namespace, folder: Path) -> None:
+        self.options, self.folder, self.missed = options, folder, False
+
+    def show(
+        self, name: str, values: list[float], least: float | None = None, most: float | None = None
+    ) -> None:
+        median, verdict = statistics.median(values), ""
+        if least is not None or most is not None:
+            met = (least or -math.inf) <= median <= (most or math.inf)
+            self.missed |= not met
+            bound = f">= {least:g}" if least else f"<= {most:g}"
+            verdict = f"target {bound}: {'met' if met else 'MISSED'}"
+        print(f"  {name:46} {spread(values):34} {verdict}".rstrip(), flush=True)
+
+    def repeat(self, once: Callable[[], float]) -> list[float]:
+        return [once() for _ in range(self.options.repeats)]
+
+    def compiled(self, name: str, *more: str) -> Path:
+        program = self.folder / name
+        flags = ["-O3", "-march=native", "-D_GNU_SOURCE", f"-I{HERE.parent / 'host'}"]
+        measure(["cc", *flags, HERE / f"{name}.c", *more, "-o", program, "-lm"])
+        return program
+
+    def candy(self, study: Study, lattices: int, threads: int = 1, backend: str = "cpu") -> Run:
+        how = ["--backend", backend, "--threads", threads, "--vector", self.options.vector]
+        command = [self.options.program, *study.arguments(), "--lattices", lattices, *how, "--json"]
+        usage = measure(command)
+        result = json.loads(usage.output)
+        last, run = result["series"][-1], result["run"]
+        mean, error = last["mean_unstable"], last["mean_unstable_error"] or 0.0
+        return Run(usage, lattices, run["seconds"], float(run["site_updates"]), mean, error)
+
+    def enough(self, seconds_for: Callable[[int], float]) -> int:
+        """The number of lattices that takes about --seconds."""
+        lattices = 1
+        while (seconds := seconds_for(lattices)) < self.options.seconds / 10:
+            lattices *= 5
+        return max(1, round(lattices * float(self.options.seconds) / seconds))
+
+    def enough_for_candy(self, study: Study) -> int:
+        return self.enough(lambda lattices: self.candy(study, lattices).usage.wall)
+
+    def agree(self, name: str, ours: Run, mean: float, lattices: int) -> None:
+        """Another implementation's mean must be candy's, within the errors of both."""
+        error = ours.error * math.sqrt(1 + ours.lattices / lattices)
+        if abs(mean - ours.mean) > 6 * error + 3 / lattices:
+            sys.exit(f"{name} gives a mean of {mean}, but candy gives {ours.mean} +/- {error}")
+
+    def against(self, program: Path, study: Study) -> list[float]:
+        def baseline(count: int) -> Usage:
+            shape = [study.kind, study.dim, study.side, study.kappa, study.p, study.steps]
+            return measure([program, *shape, count, 1])
+
+        ours, theirs = self.enough_for_candy(study), self.enough(lambda n: baseline(n).wall)
+
+        def ratio() -> float:
+            run, other = self.candy(study, ours), baseline(theirs)
+            if not self.options.baseline:
+                self.agree("the baseline", run, float(other.output.split()[1]), theirs)
+            return other.wall / theirs / (run.usage.wall / ours)
+
+        return self.repeat(ratio)
+
+    def baseline(self) -> None:
+        print("One core, whole command, in multiples of the byte-per-site baseline's speed")
+        program = self.options.baseline or self.compiled("baseline")
+        for name, study, target in AGAINST_BASELINE:
+            self.show(name, self.against(program, study), least=target)
+
+    def array_rates(self, library: str, ours: Run, lattices: int) -> None:
+        if importlib.util.find_spec(library) is None:
+            print(f"  {library} is not installed")
+            return
+
+        def rate() -> float:
+            shape = [TORUS.side, TORUS.kappa, 2, TORUS.steps, lattices]
+            output = measure([sys.executable, HERE / "arrays.py", library, *shape]).output
+            seconds, mean, _ = map(float, output.split())
+            self.agree(library, ours, mean, lattices)
+            return lattices * TORUS.side**2 * TORUS.steps / seconds
+
+        self.show(f"{library}, torus 1024^2", self.repeat(rate))
+
+    def limits(self) -> None:
+        print("One core, site updates a second")
+        program = self.compiled("limits", str(HERE.parent / "host/base/machine.c"))
+        lattices = self.enough_for_candy(TORUS)
+        runs, limits = [], []
+        for _ in range(self.options.repeats):
+            runs.append(self.candy(TORUS, lattices))
+            limits.append([float(word) for word in measure([program]).output.split()])
+        rates = [run.updates / run.usage.wall for run in runs]
+        self.show("candy, torus 1024^2", rates)
+        for library in ("numpy", "numba"):
+            self.array_rates(library, runs[0], 4)
+        self.show("limit: Philox alone, a bit a site", [bits for bits, _ in limits])
+        self.show("limit: memory, two bits a site", [4 * copied for _, copied in limits])
+        shares = [rate / bits for rate, (bits, _) in zip(rates, limits, strict=True)]
+        self.show("candy's share of Philox alone", shares, least=0.5)
+
+    def thread_gain(self, study: Study, lattices: int) -> float:
+        with ThreadPoolExecutor(2) as pool:
+            pair = list(pool.map(lambda _: self.candy(study, lattices).usage.wall, range(2)))
+        return max(pair) / 2 / self.candy(study, lattices, threads=2).usage.wall
+
+    def threads(self) -> None:
+        print("Two threads' gain, as a share of two processes' gain")
+        small, large = replace(TORUS, side=64), replace(TORUS, side=8192, steps=600)
+        many = self.enough_for_candy(small)
+        self.show("many tori of 64^2", self.repeat(lambda: self.thread_gain(small, many)), 0.9)
+        self.show("one torus of 8192^2", self.repeat(lambda: self.thread_gain(large, 1)), 0.9)
+
+    def work(self) -> None:
+        print("One core: cost and memory")
+        for name, study, count in (("near threshold", CRITICAL, 16), ("d=3, 256 steps", BALL, 4)):
+            runs = [self.candy(study, count) for _ in range(self.options.repeats)]
+            self.show(f"spread {name}: recolourings/s", [r.updates / r.usage.wall for r in runs])
+            self.show(f"spread {name}: MiB", [run.usage.mebibytes for run in runs])
+        ratios = []
+        for _ in range(self.options.repeats):
+            late, early = self.candy(RING, 2), self.candy(replace(RING, steps=1000), 200)
+            ratios.append(late.seconds / late.updates / (early.seconds / early.updates))
+        self.show("ring: time a site, 10,000 over 1,000 steps", ratios, most=2)
+        self.show("ring at 10,000 steps: MiB", [late.usage.mebibytes], most=256)
+        huge = self.candy(replace(TORUS, side=65536, steps=2), 1)
+        self.show("torus 65536^2: MiB", [huge.usage.mebibytes], most=2048)
+        for count in (10**4, 10**8):
+            memory = self.candy(replace(SPARKS, steps=256), count).usage.mebibytes
+            self.show(f"spread d=1, {count:.0e} lattices: MiB", [memory], most=200)
+
+    def card(self) -> None:
+        probe = [self.options.program, "spread", "--lattices", "1", "--backend", "cuda", "--json"]
+        found = subprocess.run(probe, capture_output=True, text=True, check=False)
+        if found.returncode != 0:
+            print(f"The card is not measured: {found.stderr.strip()}")
+            return
+        name = json.loads(found.stdout)["run"]["hardware"]
+        print(f"{name}, without its start-up; the targets are for an H100")
+        for name, study, count, per_lattice, target in ON_A_CARD:
+            runs = [self.candy(study, count, backend="cuda") for _ in range(self.options.repeats)]
+            work = "recolourings" if study.kind == "spread" else "updates"
+            rates = [(count if per_lattice else run.updates) / run.seconds for run in runs]
+            self.show(f"{name}: {'lattices' if per_lattice else work}/s", rates, target)
+        count = self.enough_for_candy(BLOB)
+
+        def cores() -> float:
+            on_card = self.candy(BLOB, 500_000, backend="cuda").seconds / 500_000
+            return self.candy(BLOB, count).seconds / count / on_card
+
+        self.show("spread d=2, 256 steps: worth in CPU cores", self.repeat(cores), least=100)
+        self.array_rates("cupy", self.candy(TORUS, 1000, backend="cuda"), 256)
+        if importlib.util.find_spec("cupy"):
+            copied = float(measure([sys.executable, HERE / "arrays.py", "bandwidth"]).output)
+            self.show("limit: memory, two bits a site", [4 * copied])
+
+
+def main() -> int:
+    parts = ["baseline", "limits", "threads", "work", "card"]
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("program", help="the candy to measure")
+    parser.add_argument("--only", choices=parts, nargs="+", default=parts)
+    parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--seconds", type=float, default=2, help="for each run [2]")
+    parser.add_argument("--vector", default="auto", help="candy's --vector")
+    parser.add_argument("--baseline", type=Path, help="another program with baseline.c's arguments")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        bench = Bench(options, Path(folder))
+        for part in options.only:
+            getattr(bench, part)()
+    return int(bench.missed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -9,6 +9,7 @@
 #include <string.h>
 
 #include "base/machine.h"
+#include "base/output.h"
 #include "cli/batch/duration.h"
 #include "cli/batch/launcher.h"
 #include "cli/batch/signals.h"
@@ -103,6 +104,13 @@ static candy_status read_options(const cli_args *args, candy_job_options *option
     CANDY_TRY(
         cli_count(args, "records-min-size", 0, UINT64_MAX, &options->records_min_size, error));
     return check_files_differ(args, error);
+}
+
+candy_status cli_batch_check(const cli_args *args, candy_error *error) {
+    candy_job_options options;
+    CANDY_TRY(read_options(args, &options, error));
+    if (options.checkpoint) CANDY_TRY(candy_output_check(options.checkpoint, error));
+    return options.records ? candy_output_check(options.records, error) : CANDY_OK;
 }
 
 candy_status cli_batch_run(cli_job *job, candy_error *error) {

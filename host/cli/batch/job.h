@@ -22,6 +22,9 @@ candy_decision cli_batch_progress(void *line, const candy_progress *progress);
 /* Whether two paths lead to one file, which need not exist. */
 bool cli_same_file(const char *a, const char *b);
 
+/* Refuses bad options and unwritable files, for a command that works before its run stage. */
+candy_status cli_batch_check(const cli_args *args, candy_error *error);
+
 /* The run stage of `spread` and `box`. With --json, it prints the document of a stopped run. */
 candy_status cli_batch_run(cli_job *job, candy_error *error);
 

@@ -28,6 +28,7 @@ static candy_status prepare(cli_job *job, candy_geometry geometry, candy_error *
     CANDY_TRY(cli_run_settings(job->args, &job->options, error));
     CANDY_TRY(read_shard(job, error));
     CANDY_TRY(cli_out_check(job->args, error));
+    if (cli_given(job->args, "precision")) CANDY_TRY(cli_batch_check(job->args, error));
     candy_study *study;
     CANDY_TRY(cli_study(job->args, geometry, NULL, &study, error));
     const candy_status status = candy_result_create(study, &job->result, error);

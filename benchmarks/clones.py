@@ -1,9 +1,9 @@
 #!/usr/bin/env python3
 """CPU time and peak memory of `candy clones`. Usage: clones.py PROGRAM"""
 
-import os
-import subprocess
 import sys
+
+from measure import measure
 
 # Arguments, and the most seconds allowed where there is a target.
 CASES: list[tuple[str, float | None]] = [
@@ -19,22 +19,14 @@ CASES: list[tuple[str, float | None]] = [
 ]
 
 
-def measure(command: list[str]) -> tuple[float, float]:
-    """CPU seconds and peak MiB. The peak is never below this script's own, about 10 MiB."""
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
-        _, status, usage = os.wait4(process.pid, 0)
-    if status != 0:
-        sys.exit(f"failed: {' '.join(command)}")
-    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
-
-
 def main() -> int:
     if len(sys.argv) != 2:
         sys.exit(__doc__)
     print(f"{'candy clones ... --json':36} {'seconds':>8} {'MiB':>5} {'target':>7}")
     missed = False
     for arguments, target in CASES:
-        seconds, memory = measure([sys.argv[1], "clones", *arguments.split(), "--json"])
+        usage = measure([sys.argv[1], "clones", *arguments.split(), "--json"], keep_output=False)
+        seconds, memory = usage.cpu, usage.mebibytes
         print(f"{arguments:36} {seconds:8.3f} {memory:5.0f} {target or '':>7}")
         missed |= target is not None and seconds > target
     return int(missed)

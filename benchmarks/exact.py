@@ -6,10 +6,10 @@ minutes and 6 GiB.
 """
 
 import json
-import os
-import subprocess
 import sys
-from typing import Any, NamedTuple
+from typing import Any
+
+from measure import NamedTuple, measure
 
 
 class Case(NamedTuple):
@@ -39,12 +39,8 @@ LONG = [
 def run(program: str, case: Case) -> tuple[dict[str, Any], float, float]:
     """The result, the CPU seconds, and the peak MiB, which includes about 10 of this script."""
     command = [program, "exact", *case.arguments.split(), "--threads", "1", "--json"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
-        output = process.stdout.read() if process.stdout else b""
-        _, status, usage = os.wait4(process.pid, 0)
-    if status != 0:
-        sys.exit(f"failed: {' '.join(command)}")
-    return json.loads(output), usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
+    usage = measure(command)
+    return json.loads(usage.output), usage.cpu, usage.mebibytes
 
 
 def outcome(result: dict[str, Any]) -> str:

@@ -16,6 +16,27 @@ static bool is_special(const char *path) {
     return stat(path, &found) == 0 && !S_ISREG(found.st_mode) && !S_ISDIR(found.st_mode);
 }
 
+/* The descriptor of standard output or error if the path leads to the same file, as /dev/stdout
+ * does, and otherwise -1. Replacing that file would lose the log that it is. */
+static int standard_stream(const char *path) {
+    struct stat named, opened;
+    if (stat(path, &named) != 0) return -1;
+    for (int stream = STDOUT_FILENO; stream <= STDERR_FILENO; stream++)
+        if (fstat(stream, &opened) == 0 && opened.st_dev == named.st_dev &&
+            opened.st_ino == named.st_ino)
+            return stream;
+    return -1;
+}
+
+static bool open_directly(candy_output *output, const char *path) {
+    const int stream = standard_stream(path);
+    const int copy =
+        stream < 0 ? open(path, O_WRONLY | O_CLOEXEC) : fcntl(stream, F_DUPFD_CLOEXEC, 0);
+    output->stream = copy < 0 ? NULL : fdopen(copy, "wb");
+    if (copy >= 0 && !output->stream) close(copy);
+    return output->stream != NULL;
+}
+
 /* Opens PATH.PID-N.part for the first N not taken. On failure errno says why. */
 static bool open_temporary(candy_output *output) {
     struct stat old;
@@ -42,7 +63,8 @@ candy_status candy_output_open(candy_output *output, const char *path, candy_err
     *output = (candy_output){.path = realpath(path, NULL)};
     if (!output->path) output->path = strdup(path);
     if (!output->path) return CANDY_OUT_OF_MEMORY(error);
-    if (is_special(path) ? (output->stream = fopen(path, "wbe")) != NULL : open_temporary(output))
+    if (is_special(path) || standard_stream(path) >= 0 ? open_directly(output, path)
+                                                       : open_temporary(output))
         return CANDY_OK;
     candy_error_set(error, "cannot write '%s': %s", path, strerror(errno));
     candy_output_discard(output);

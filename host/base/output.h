@@ -13,7 +13,7 @@ extern "C" {
 typedef struct candy_output {
     FILE *stream;    /* write here; candy_output_commit finds any error */
     char *path;      /* where it ends up, with symbolic links followed */
-    char *temporary; /* NULL for a device or a pipe, which is written directly */
+    char *temporary; /* NULL for a device, a pipe or standard output, written directly */
 } candy_output;
 
 /* Refuses, as bad input, a path that could not be written. Changes nothing on disk. */

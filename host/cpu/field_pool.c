@@ -30,6 +30,13 @@ static void *resize(void *block, size_t bytes, bool *failed) {
     return larger ? larger : block;
 }
 
+static candy_status outgrown(const cpu_field *field, candy_error *error) {
+    return CANDY_FAIL(error, CANDY_NO_MEMORY,
+                      "a lattice has outgrown the %s that it may take; lower --steps or --threads, "
+                      "set --escape, or raise --memory",
+                      candy_text_bytes((double)field->tools->memory).text);
+}
+
 /* Counts the tiles in use rather than those reserved, which take no pages until they are used. */
 static candy_status check_memory(const cpu_field *field, candy_error *error) {
     const size_t tile_bytes = field->layout->tile_words * sizeof(uint32_t);
@@ -37,10 +44,7 @@ static candy_status check_memory(const cpu_field *field, candy_error *error) {
         field->count * (tile_bytes * field->layout->layers + 2 * sizeof(cpu_tile)) +
         field->active_count * tile_bytes;
     if (bytes <= field->tools->memory && field->count < INT32_MAX / 2) return CANDY_OK;
-    return CANDY_FAIL(error, CANDY_NO_MEMORY,
-                      "a lattice has outgrown the %s that it may take; lower --steps or --threads, "
-                      "set --escape, or raise --memory",
-                      candy_text_bytes((double)field->tools->memory).text);
+    return outgrown(field, error);
 }
 
 static candy_status grow(cpu_field *field, candy_error *error) {
@@ -54,7 +58,7 @@ static candy_status grow(cpu_field *field, candy_error *error) {
     field->active = resize(field->active, list, &failed);
     field->waking = resize(field->waking, list, &failed);
     field->faces = resize(field->faces, list, &failed);
-    if (failed) return CANDY_OUT_OF_MEMORY(error);
+    if (failed) return outgrown(field, error);
 
     field->capacity = capacity;
     memset(field->table, 0xff, 2 * list);
@@ -71,7 +75,7 @@ candy_status candy_field_reserve_maps(cpu_field *field, candy_error *error) {
     bool failed = false;
     field->maps =
         resize(field->maps, capacity * field->layout->tile_words * sizeof *field->maps, &failed);
-    if (failed) return CANDY_OUT_OF_MEMORY(error);
+    if (failed) return outgrown(field, error);
     field->map_capacity = capacity;
     return CANDY_OK;
 }

@@ -205,7 +205,7 @@ static void survey_start(cpu_flock *flock) {
 
 /* Moves the last lattices into the slots of those with a count of 0. No branch here depends on a
  * lattice's fate, which the processor could not predict. */
-static void close_ranks(cpu_flock *flock) {
+static void close_ranks(cpu_flock *flock, bool with_maps) {
     const uint32_t *counts = flock->counts, count = flock->count;
     uint32_t kept = 0, holes = 0, movers = 0;
     for (uint32_t slot = 0; slot < count; slot++) kept += counts[slot] > 0;
@@ -215,12 +215,12 @@ static void close_ranks(cpu_flock *flock) {
     for (uint32_t slot = kept; slot < count; slot++)
         from[movers] = slot, movers += counts[slot] > 0;
 
-    for (uint32_t column = flock->first; column < flock->end; column++) {
-        uint32_t *words = flock_column(flock, column), *map = flock->maps + column * flock->pitch;
-        for (uint32_t i = 0; i < movers; i++)
-            words[to[i]] = words[from[i]], map[to[i]] = map[from[i]];
-        while ((words += flock->pitch) < flock_column(flock, column + 1))
-            for (uint32_t i = 0; i < movers; i++) words[to[i]] = words[from[i]];
+    const uint32_t *const end = flock_column(flock, flock->end);
+    for (uint32_t *words = flock_column(flock, flock->first); words < end; words += flock->pitch)
+        for (uint32_t i = 0; i < movers; i++) words[to[i]] = words[from[i]];
+    for (uint32_t column = flock->first; with_maps && column < flock->end; column++) {
+        uint32_t *map = flock->maps + column * flock->pitch;
+        for (uint32_t i = 0; i < movers; i++) map[to[i]] = map[from[i]];
     }
     uint32_t *lattices = flock->lattices;
     uint64_t *sizes = flock->sizes;
@@ -238,7 +238,7 @@ static candy_status release_outgrown(cpu_flock *flock, candy_error *error) {
         flock->counts[slot] = stays;
         if (!stays) CANDY_TRY(release(flock, slot, error));
     }
-    close_ranks(flock);
+    close_ranks(flock, false);
     return CANDY_OK;
 }
 
@@ -252,14 +252,14 @@ candy_status candy_flock_run(cpu_flock *flock, uint64_t first, uint64_t count, u
     gather(flock, first, (uint32_t)count);
     *took += count;
     for (flock->time = 0; flock->count > 0; flock->time++) {
-        if (flock->time == 0 && flock->tools->start->words) {
-            survey_start(flock);
-        } else {
-            survey(flock);
-            close_ranks(flock);
-        }
+        const bool alike = flock->time == 0 && flock->tools->start->words;
+        (alike ? survey_start : survey)(flock);
+        /* Where few end at each step, drawing for them once more costs less than moving maps. */
+        const bool early = flock->window || flock->time == steps;
+        if (!alike && early) close_ranks(flock, true);
         if (flock->time == steps) break;
         recolour(flock, flock->time + 1);
+        if (!alike && !early) close_ranks(flock, false);
         if (flock->outgrown) CANDY_TRY(release_outgrown(flock, error));
 
         if (flock->time % FLOCK_SPAN != FLOCK_SPAN - 1) continue;

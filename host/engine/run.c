@@ -66,8 +66,10 @@ static candy_status staff_cpu(const candy_plan *plan, uint64_t lattices,
                           box ? "--size" : "--start", candy_text_bytes((double)bytes).text,
                           options->memory ? "--memory" : "the memory at hand",
                           candy_text_bytes((double)memory).text);
-    /* Leave room for the snapshots, of half a lattice each, that a stop makes. */
-    uint64_t workers = least(least(threads, lattices), memory / (bytes + bytes / 2));
+    /* Each worker also has a tally, and at a stop makes a snapshot of half a lattice. */
+    const uint64_t tally =
+        (plan->study.time_count + UINT64_C(1)) * CANDY_BLOCKS * sizeof(candy_cell);
+    uint64_t workers = least(least(threads, lattices), memory / (bytes + bytes / 2 + tally));
     if (workers == 0 || (box && plan->layout.group_count / GROUPS_FOR_A_TEAM >= threads))
         workers = 1;
     assignment->backend = &candy_cpu_backend;

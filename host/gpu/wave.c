@@ -3,10 +3,12 @@
 #include "base/text.h"
 #include "gpu/context.h"
 
-enum { SLOTS_PER_PART = 16 * CANDY_BLOCKS, MOST_PARTS = 64, LEAST_TILES = 64 };
+enum { SLOTS_PER_PART = 16 * CANDY_BLOCKS, MOST_PARTS = 64, FEW_LATTICES = 16, LEAST_TILES = 64 };
 
 /* A lattice whose step takes this long keeps the card busy by itself. */
 static const double BUSY_STEP_SECONDS = 5e-6;
+/* A few lattices are also saved once this much work would be lost. */
+static const double LONG_WAVE_SECONDS = 2;
 static const double POOL_LOAD = 0.4; /* what the pool is sized for */
 
 gpu_moment candy_gpu_moment(const gpu_run *run, uint32_t index) {
@@ -40,10 +42,14 @@ static size_t carve(gpu_run *run, const gpu_geometry *geometry, gpu_carver *carv
     return zeroed;
 }
 
-/* The sums are left out, being the same for a wave of one. */
+/* With the copy of a spread's start, but without the sums that even a wave of one has. */
 static uint64_t measure(gpu_run *run, const gpu_geometry *geometry) {
     gpu_carver carver = {0};
     carve(run, geometry, &carver);
+    const candy_snapshot *from = run->request.from;
+    if (from->groups)
+        carver.used += from->group_count * (sizeof *from->groups +
+                                            sizeof *from->words * CANDY_GROUP_WORDS * from->layers);
     return carver.used - (size_t)2 * run->sums.rows * CANDY_BLOCKS * sizeof(candy_cell);
 }
 
@@ -72,6 +78,7 @@ static candy_status follow(gpu_run *run, const gpu_geometry *geometry, gpu_outco
                            candy_error *error) {
     candy_job *job = run->context->job;
     const gpu_request *request = &run->request;
+    const double started = candy_machine_seconds();
     *outcome = GPU_KEPT;
     for (candy_decision decision = job->poll(job, 0);;) {
         const double began = candy_machine_seconds();
@@ -87,8 +94,9 @@ static candy_status follow(gpu_run *run, const gpu_geometry *geometry, gpu_outco
         decision = job->poll(job, request->list ? 0 : share * request->count);
         if (decision == CANDY_CONTINUE) continue;
         const double step_seconds = (candy_machine_seconds() - began) / (run->time - before);
-        if (!request->list && (running == 1 || step_seconds >= running * BUSY_STEP_SECONDS))
-            return CANDY_OK;
+        const bool few =
+            running == 1 || (running <= FEW_LATTICES && began - started > LONG_WAVE_SECONDS);
+        if (!request->list && (few || step_seconds >= running * BUSY_STEP_SECONDS)) return CANDY_OK;
         if (decision != CANDY_STOP) continue;
         *outcome = GPU_DROPPED;
         return CANDY_OK;

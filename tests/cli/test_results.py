@@ -208,3 +208,15 @@ def test_a_checkpoint_given_as_a_result_is_called_one(candy):
     candy.run(*STUDY, "--checkpoint", "run.ckpt")
     for command in ["merge", "rerun", "show", "plot"]:
         assert "run.ckpt is a checkpoint, not a result" in candy.refused(command, "run.ckpt")
+
+
+def test_a_result_sent_to_standard_output_keeps_the_log_that_it_is(candy):
+    log = candy.folder / "log"
+    log.write_text("precious\n")
+    with log.open("a") as stream:
+        command = [candy.program, "spread", "--lattices", "2", "--out", "/dev/stdout"]
+        subprocess.run(command, stdout=stream, check=True)
+    text = log.read_text()
+    assert text.startswith("precious\n")
+    assert '"series"' in text
+    assert text.count("survival") > text.count('"survival')  # the table is there too

@@ -56,7 +56,7 @@ const cli_option cli_run_options[] = {
     {"backend", "auto|cuda|cpu", "where to run; the result is the same [auto]", NULL},
     {"threads", "N", "CPU threads [as many as the process is allowed]", NULL},
     {"vector", "auto|portable|avx2|avx512", "the CPU's vector instructions [auto]", NULL},
-    {"device", "I", "which CUDA card, from 0 [0]", NULL},
+    {"device", "I", "which CUDA card, from 0, modulo their number [0]", NULL},
     {"memory", "SIZE", "for lattices in flight, such as 512M or 8G [most of what there is]", NULL},
     {0},
 };

@@ -1,7 +1,7 @@
 # Does the reaction go on for ever? Uniform colours on the chessboard, for docs/atlas.md.
 #   candy sweep examples/atlas.yaml --out atlas
 command: spread
-lattices: 100000
+lattices: 3000
 steps: 16384
 points: # each limit is far above what a dying reaction reaches
   - {dim: 1, escape: 256}

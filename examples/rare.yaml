@@ -1,10 +1,10 @@
 # The atlas's cases in which survival is rare or slow to end, with more lattices.
 #   candy sweep examples/rare.yaml --out rare
 command: spread
-lattices: 1e7
+lattices: 50000
 steps: 16384
-escape: 8192
+escape: 2048
 points:
   - {dim: 2, kappa: 2, colours: 5}
   - {dim: 3, kappa: 2, colours: 8}
-  - {dim: 3, kappa: 4, colours: 2, lattices: 1e6}
+  - {dim: 3, kappa: 4, colours: 2}

@@ -3,10 +3,9 @@
 command: spread
 dim: 2
 kappa: 3
-lattices: 10000
-steps: 4096
-escape: 8192
+lattices: 1000
+steps: 1024
 segment:
   from: [0.5, 0.5, 0]
   to: [0.48, 0.48, 0.04]
-  s: [0, 0.1, 0.2, 0.3, 0.35, 0.4, 0.425, 0.45, 0.475, 0.5, 0.6]
+  s: [0.25, 0.4, 0.45, 0.5, 0.6]

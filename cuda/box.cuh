@@ -120,7 +120,7 @@ DEVICE uint32_t step_group(const gpu_wave &wave, const BoxShape &shape, const Qu
     const BoxSource<SEAMLESS> source(wave.layout, shape, now, group);
     const Quad unstable = unstable_sites<M, false>(wave.layout, source) & source.sites();
     if (touched && any(unstable)) touched[group] |= unstable;
-    if (time < wave.horizon.steps)
+    if (time < wave.cutoff.steps)
         recolour<M>(wave, candy_draw_counter(lattice, time + 1, group), unstable, now + group,
                     next + group, shape.groups);
     return count(unstable);

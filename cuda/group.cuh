@@ -114,7 +114,7 @@ template <int32_t MOST_REACH> class Rows {
 
   private:
     static constexpr int32_t OWN = (MOST_REACH + 3) / 4 * 4;
-    uint32_t words_[2 * OWN + 4];
+    uint32_t words_[2 * OWN + 4] = {};
 };
 
 /* A source has a group's surroundings, ghosts included: sides(plane), band(plane, n) and

@@ -51,7 +51,7 @@ typedef struct gpu_status {
 /* Lattices that are stepped together. */
 typedef struct gpu_wave {
     candy_layout layout;
-    candy_horizon horizon;
+    candy_cutoff cutoff;
     uint64_t seed;
     bool coin; /* two equally likely colours */
     const candy_draw *draw;

@@ -137,7 +137,7 @@ __global__ void __launch_bounds__(POOL_THREADS)
         const uint32_t slot = uint32_t(entry.key >> GPU_SLOT_SHIFT);
         const bool goes_on =
             entry.faces != 0 &&
-            candy_horizon_goes_on(wave.horizon, moment.time, *count_of(wave, slot, moment.index));
+            candy_cutoff_goes_on(wave.cutoff, moment.time, *count_of(wave, slot, moment.index));
         const candy_place corner = gpu_pool_corner(&pool, &layout, entry.key);
         for (uint32_t group = member; goes_on && group < groups; group += lanes) {
             const Quad unstable = quads(pool.maps)[item * groups + group];

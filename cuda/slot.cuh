@@ -11,7 +11,7 @@ DEVICE uint64_t *count_of(const gpu_wave &wave, uint32_t slot, uint32_t index) {
 /* Whether the step before this one of the chunk left the lattice running. */
 DEVICE bool still_runs(const gpu_wave &wave, uint32_t slot, uint32_t index) {
     const uint64_t before = wave.counts[size_t(index) * wave.slot_count + slot];
-    return index == 0 ? before != 0 : candy_horizon_goes_on(wave.horizon, 0, before);
+    return index == 0 ? before != 0 : candy_cutoff_goes_on(wave.cutoff, 0, before);
 }
 
 /* Takes in the count at `time`, and moves `row` past that time. Several lanes may follow the same
@@ -22,12 +22,12 @@ DEVICE bool observe(const gpu_wave &wave, uint32_t index, gpu_slot &slot, uint32
         if (writes) wave.samples[size_t(row) * wave.slot_count + index] = unstable;
         row++;
     }
-    if (candy_horizon_goes_on(wave.horizon, time, unstable)) {
+    if (candy_cutoff_goes_on(wave.cutoff, time, unstable)) {
         slot.size += unstable;
         return true;
     }
     slot.phase = GPU_FINISHED;
-    slot.fate = candy_horizon_fate(wave.horizon, time, unstable);
+    slot.fate = candy_cutoff_fate(wave.cutoff, time, unstable);
     slot.time = time;
     return false;
 }

@@ -80,9 +80,9 @@ __global__ void __launch_bounds__(THREADS)
                               candy_window_radius(map, uint32_t(wave.layout.start_size[0])));
             row++;
         }
-        const bool ends = !map || time == wave.horizon.steps;
+        const bool ends = !map || time == wave.cutoff.steps;
         const bool leaves =
-            !ends && (!candy_horizon_goes_on(wave.horizon, time, unstable) ||
+            !ends && (!candy_cutoff_goes_on(wave.cutoff, time, unstable) ||
                       time == GPU_WINDOW_STEPS || candy_window_outgrown(map, kappa));
         if (leaves) leave(leavers, column, first + index, time);
         if (ends) {

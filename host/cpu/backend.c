@@ -57,7 +57,7 @@ static candy_status finish(cpu_backend *backend, candy_record *record, candy_err
 static candy_status follow(cpu_backend *backend, candy_record record, candy_error *error) {
     candy_job *job = backend->job;
     const candy_study *study = &job->plan->study;
-    const candy_horizon horizon = candy_horizon_of(study);
+    const candy_cutoff cutoff = candy_cutoff_of(study);
     const double per_step = 1 / ((double)study->steps + 1);
     uint32_t row = candy_plan_row(study, record.time);
     do {
@@ -68,8 +68,8 @@ static candy_status follow(cpu_backend *backend, candy_record record, candy_erro
             candy_cell_add_alive(candy_tally_cell(&job->tally, row, record.lattice), found.unstable,
                                  found.radius);
         row += moment.recorded;
-        if (!candy_horizon_goes_on(horizon, record.time, found.unstable)) {
-            record.fate = candy_horizon_fate(horizon, record.time, found.unstable);
+        if (!candy_cutoff_goes_on(cutoff, record.time, found.unstable)) {
+            record.fate = candy_cutoff_fate(cutoff, record.time, found.unstable);
             return finish(backend, &record, error);
         }
         CANDY_TRY(backend->calls->recolour(backend->state, moment, error));

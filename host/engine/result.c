@@ -84,7 +84,7 @@ candy_status candy_result_adopt(candy_result *result, candy_snapshot *snapshot,
                             snapshot->lattice);
     if (status == CANDY_OK) {
         candy_snapshot *more =
-            realloc(result->snapshots, (result->snapshot_count + 1) * sizeof *more);
+            reallocarray(result->snapshots, result->snapshot_count + 1, sizeof *more);
         if (more) {
             result->snapshots = more;
             more[result->snapshot_count++] = *snapshot;

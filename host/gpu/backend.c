@@ -60,7 +60,7 @@ static candy_status equip(gpu_context *context, candy_error *error) {
     if (job->options.memory && job->options.memory < context->memory)
         context->memory = job->options.memory;
     context->model = (gpu_wave){.layout = plan->layout,
-                                .horizon = candy_horizon_of(&plan->study),
+                                .cutoff = candy_cutoff_of(&plan->study),
                                 .seed = plan->draw.seed,
                                 .coin = plan->draw.direct && plan->layout.planes == 1,
                                 .time_count = plan->study.time_count,

@@ -40,7 +40,7 @@ static candy_status advance(gpu_run *run, bool hurried, candy_error *error) {
     for (uint32_t index = 0; index < steps; index++) {
         const gpu_moment moment = candy_gpu_moment(run, index);
         CANDY_TRY(candy_cuda_pool_survey(&run->wave, pool, moment, busy, error));
-        if (moment.time == run->wave.horizon.steps) break;
+        if (moment.time == run->wave.cutoff.steps) break;
         CANDY_TRY(candy_cuda_pool_recolour(&run->wave, pool, moment, busy, error));
         gpu_entry *const spent = pool->active;
         pool->active = pool->waking;

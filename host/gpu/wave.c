@@ -18,7 +18,7 @@ gpu_moment candy_gpu_moment(const gpu_run *run, uint32_t index) {
 }
 
 uint32_t candy_gpu_chunk(const gpu_run *run, uint32_t most) {
-    const uint32_t left = run->wave.horizon.steps - run->time;
+    const uint32_t left = run->wave.cutoff.steps - run->time;
     return left < most ? left + 1 : most;
 }
 
@@ -90,7 +90,7 @@ static candy_status follow(gpu_run *run, const gpu_geometry *geometry, gpu_outco
         const uint32_t running = run->status.begun - run->status.finished;
         if (running == 0 || run->status.crowded) return CANDY_OK;
 
-        const double share = (double)run->time / ((double)run->wave.horizon.steps + 1);
+        const double share = (double)run->time / ((double)run->wave.cutoff.steps + 1);
         decision = job->poll(job, request->list ? 0 : share * request->count);
         if (decision == CANDY_CONTINUE) continue;
         const double step_seconds = (candy_machine_seconds() - began) / (run->time - before);
@@ -134,7 +134,7 @@ static bool size_wave(gpu_run *run, const gpu_geometry *geometry, bool *all_memo
 static void expect_more_tiles(const gpu_run *run) {
     double factor = 1;
     for (uint32_t axis = 0; axis < run->wave.layout.dim; axis++)
-        factor *= ((double)run->wave.horizon.steps + 1) / run->time;
+        factor *= ((double)run->wave.cutoff.steps + 1) / run->time;
     factor = factor < 1.5 ? 1.5 : factor > 16 ? 16 : factor;
     run->context->tiles_per_lattice = factor * run->pool.capacity / run->request.count;
 }

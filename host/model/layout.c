@@ -38,6 +38,7 @@ static void place_start(candy_layout *layout, const candy_study *study, uint32_t
 
 void candy_layout_init(candy_layout *layout, const candy_study *study) {
     const uint32_t dim = study->dim;
+    if (dim < 1 || dim > CANDY_MAX_DIM) __builtin_unreachable(); /* the study has been checked */
     *layout = (candy_layout){.geometry = study->geometry, .dim = dim, .kappa = study->kappa};
     layout->planes = candy_bits_highest(study->colours - 1) + 1;
     layout->layers = layout->planes + ((study->track & CANDY_TRACK_AVALANCHES) != 0);

@@ -59,25 +59,24 @@ CANDY_SHARED void candy_cell_add_finished(candy_cell *cell, candy_fate fate, uin
 }
 
 /* When a lattice is no longer followed. */
-typedef struct candy_horizon {
+typedef struct candy_cutoff {
     uint32_t steps;
     uint64_t most; /* unstable sites with which a lattice goes on: the escape, less 1 */
-} candy_horizon;
+} candy_cutoff;
 
-CANDY_SHARED candy_horizon candy_horizon_of(const candy_study *study) {
-    const candy_horizon horizon = {study->steps, study->escape - 1};
-    return horizon;
+CANDY_SHARED candy_cutoff candy_cutoff_of(const candy_study *study) {
+    const candy_cutoff cutoff = {study->steps, study->escape - 1};
+    return cutoff;
 }
 
-CANDY_SHARED bool candy_horizon_goes_on(candy_horizon horizon, uint32_t time, uint64_t unstable) {
-    return unstable - 1 < horizon.most && time < horizon.steps;
+CANDY_SHARED bool candy_cutoff_goes_on(candy_cutoff cutoff, uint32_t time, uint64_t unstable) {
+    return unstable - 1 < cutoff.most && time < cutoff.steps;
 }
 
 /* The fate of a lattice that does not go on. */
-CANDY_SHARED candy_fate candy_horizon_fate(candy_horizon horizon, uint32_t time,
-                                           uint64_t unstable) {
+CANDY_SHARED candy_fate candy_cutoff_fate(candy_cutoff cutoff, uint32_t time, uint64_t unstable) {
     if (unstable == 0) return CANDY_DIED;
-    return time == horizon.steps ? CANDY_SURVIVED : CANDY_CENSORED;
+    return time == cutoff.steps ? CANDY_SURVIVED : CANDY_CENSORED;
 }
 
 typedef enum candy_measure {

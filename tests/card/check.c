@@ -11,34 +11,32 @@
 typedef struct trial {
     const char *name;
     candy_geometry geometry;
-    uint32_t dim, kappa;
+    uint32_t dim, kappa, steps;
     const char *probabilities;
-    uint64_t side, lattices;
-    uint32_t steps;
-    uint64_t escape, track;
+    uint64_t side, lattices, escape, track;
 } trial;
 
 static const trial comparisons[] = {
-    {"spread d=1", CANDY_SPREAD, 1, 3, "1/2,1/2", 0, 200000, 32, 0, 0},
-    {"spread d=1, long-lived", CANDY_SPREAD, 1, 2, "1/2,1/2", 0, 300, 400, 0, 0},
-    {"spread d=2", CANDY_SPREAD, 2, 3, "1/2,1/2", 0, 200, 150, 0, 0},
-    {"spread d=2, ring, tracked", CANDY_SPREAD, 2, 3, "0.495,0.495,0.01", 0, 100, 200, 900, 1},
-    {"spread d=3", CANDY_SPREAD, 3, 3, "1/2,1/2", 0, 10, 40, 0, 0},
-    {"spread d=4, 5 colours", CANDY_SPREAD, 4, 4, "0.6,0.1,0.1,0.1,0.1", 0, 3, 12, 0, 0},
-    {"torus 256", CANDY_BOX_PERIODIC, 1, 3, "1/2,1/2", 256, 5000, 64, 0, 0},
-    {"torus 64^2", CANDY_BOX_PERIODIC, 2, 3, "1/2,1/2", 64, 200, 40, 0, 1},
-    {"torus 512^2", CANDY_BOX_PERIODIC, 2, 3, "1/2,1/2", 512, 5, 38, 0, 0},
-    {"torus 1120^2, kappa 2", CANDY_BOX_PERIODIC, 2, 2, "1/2,1/2", 1120, 2, 9, 0, 0},
-    {"open 333^2, 3 colours, tracked", CANDY_BOX_OPEN, 2, 2, "1/3,1/3,1/3", 333, 3, 9, 0, 1},
-    {"torus 64^3", CANDY_BOX_PERIODIC, 3, 3, "1/2,1/2", 64, 3, 9, 0, 0},
-    {"torus 17^4, kappa 5", CANDY_BOX_PERIODIC, 4, 5, "0.7,0.3", 17, 2, 9, 0, 0},
+    {"spread d=1", CANDY_SPREAD, 1, 3, 32, "1/2,1/2", 0, 200000, 0, 0},
+    {"spread d=1, long-lived", CANDY_SPREAD, 1, 2, 400, "1/2,1/2", 0, 300, 0, 0},
+    {"spread d=2", CANDY_SPREAD, 2, 3, 150, "1/2,1/2", 0, 200, 0, 0},
+    {"spread d=2, ring, tracked", CANDY_SPREAD, 2, 3, 200, "0.495,0.495,0.01", 0, 100, 900, 1},
+    {"spread d=3", CANDY_SPREAD, 3, 3, 40, "1/2,1/2", 0, 10, 0, 0},
+    {"spread d=4, 5 colours", CANDY_SPREAD, 4, 4, 12, "0.6,0.1,0.1,0.1,0.1", 0, 3, 0, 0},
+    {"torus 256", CANDY_BOX_PERIODIC, 1, 3, 64, "1/2,1/2", 256, 5000, 0, 0},
+    {"torus 64^2", CANDY_BOX_PERIODIC, 2, 3, 40, "1/2,1/2", 64, 200, 0, 1},
+    {"torus 512^2", CANDY_BOX_PERIODIC, 2, 3, 38, "1/2,1/2", 512, 5, 0, 0},
+    {"torus 1120^2, kappa 2", CANDY_BOX_PERIODIC, 2, 2, 9, "1/2,1/2", 1120, 2, 0, 0},
+    {"open 333^2, 3 colours, tracked", CANDY_BOX_OPEN, 2, 2, 9, "1/3,1/3,1/3", 333, 3, 0, 1},
+    {"torus 64^3", CANDY_BOX_PERIODIC, 3, 3, 9, "1/2,1/2", 64, 3, 0, 0},
+    {"torus 17^4, kappa 5", CANDY_BOX_PERIODIC, 4, 5, 9, "0.7,0.3", 17, 2, 0, 0},
 };
 
 static const trial races[] = {
-    {"torus 1024^2", CANDY_BOX_PERIODIC, 2, 3, "1/2,1/2", 1024, 100000, 64, 0, 0},
-    {"torus 128^3", CANDY_BOX_PERIODIC, 3, 3, "1/2,1/2", 128, 10000, 64, 0, 0},
-    {"spread d=1, 32 steps", CANDY_SPREAD, 1, 3, "1/2,1/2", 0, 10000000000, 32, 0, 0},
-    {"spread d=2, 256 steps", CANDY_SPREAD, 2, 3, "1/2,1/2", 0, 400000, 256, 0, 0},
+    {"torus 1024^2", CANDY_BOX_PERIODIC, 2, 3, 64, "1/2,1/2", 1024, 100000, 0, 0},
+    {"torus 128^3", CANDY_BOX_PERIODIC, 3, 3, 64, "1/2,1/2", 128, 10000, 0, 0},
+    {"spread d=1, 32 steps", CANDY_SPREAD, 1, 3, 32, "1/2,1/2", 0, 10000000000, 0, 0},
+    {"spread d=2, 256 steps", CANDY_SPREAD, 2, 3, 256, "1/2,1/2", 0, 400000, 0, 0},
 };
 
 static candy_status run(const trial *what, candy_backend backend, candy_result **result,

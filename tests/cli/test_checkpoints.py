@@ -263,3 +263,10 @@ def test_without_a_checkpoint_a_signal_leaves_no_half_written_records(candy):
         job.terminate()
         assert job.wait() == -signal.SIGTERM
     assert os.listdir(candy.folder) == []
+
+
+def test_a_time_limit_also_stops_the_pilot_of_precision(candy):
+    study = ["spread", "--precision", "0.001", "--steps", "5000", "--backend", "cpu"]
+    done = candy.run(*study, "--checkpoint", "c", "--time-limit", "0.3", "--json", status=75)
+    assert json.loads(done.stdout)["complete"] is False
+    assert "pilot" in done.stderr

@@ -1,4 +1,4 @@
-/* The stand-in's card and its memory. */
+/* The stand-in's card and its memory. Parameters are named as the toolkit declares them. */
 #include <cstdio>
 #include <cstdlib>
 #include <map>
@@ -39,9 +39,9 @@ cudaError_t cudaGetLastError() {
     return cudaSuccess;
 }
 
-const char *cudaGetErrorString(cudaError_t code) {
-    if (code == cudaErrorMemoryAllocation) return "out of memory";
-    return code == cudaErrorLaunchFailure ? "a planted fault" : "the stand-in refuses the call";
+const char *cudaGetErrorString(cudaError_t error) {
+    if (error == cudaErrorMemoryAllocation) return "out of memory";
+    return error == cudaErrorLaunchFailure ? "a planted fault" : "the stand-in refuses the call";
 }
 
 cudaError_t cudaDriverGetVersion(int *version) {
@@ -71,31 +71,32 @@ cudaError_t cudaMemGetInfo(size_t *free_bytes, size_t *total_bytes) {
     return standin::called();
 }
 
-cudaError_t cudaMalloc(void **block, size_t bytes) {
+cudaError_t cudaMalloc(void **devPtr, size_t size) {
     if (const cudaError_t code = standin::called()) return code;
-    if (standin::bytes_allocated() + standin::faults.memory_taken + bytes > MEMORY ||
-        posix_memalign(block, 256, bytes) != 0)
+    if (standin::bytes_allocated() + standin::faults.memory_taken + size > MEMORY ||
+        posix_memalign(devPtr, 256, size) != 0)
         return cudaErrorMemoryAllocation;
-    std::memset(*block, 0xcd, bytes); /* a card's memory does not start as zeros */
-    blocks[static_cast<const char *>(*block)] = bytes;
+    std::memset(*devPtr, 0xcd, size); /* a card's memory does not start as zeros */
+    blocks[static_cast<const char *>(*devPtr)] = size;
     return cudaSuccess;
 }
 
-cudaError_t cudaFree(void *block) {
-    if (block && blocks.erase(static_cast<const char *>(block)) == 0) return cudaErrorInvalidValue;
-    std::free(block);
+cudaError_t cudaFree(void *devPtr) {
+    if (devPtr && blocks.erase(static_cast<const char *>(devPtr)) == 0)
+        return cudaErrorInvalidValue;
+    std::free(devPtr);
     return cudaSuccess;
 }
 
-cudaError_t cudaMemsetAsync(void *block, int byte, size_t bytes, cudaStream_t) {
-    if (!on_device(block, bytes)) return cudaErrorInvalidValue;
-    std::memset(block, byte, bytes);
+cudaError_t cudaMemsetAsync(void *devPtr, int value, size_t count, cudaStream_t) {
+    if (!on_device(devPtr, count)) return cudaErrorInvalidValue;
+    std::memset(devPtr, value, count);
     return standin::called();
 }
 
-cudaError_t cudaMemcpy(void *to, const void *from, size_t bytes, cudaMemcpyKind kind) {
+cudaError_t cudaMemcpy(void *dst, const void *src, size_t count, cudaMemcpyKind kind) {
     const bool up = kind == cudaMemcpyHostToDevice;
-    if (on_device(to, bytes) != up || on_device(from, bytes) == up) return cudaErrorInvalidValue;
-    std::memcpy(to, from, bytes);
+    if (on_device(dst, count) != up || on_device(src, count) == up) return cudaErrorInvalidValue;
+    std::memcpy(dst, src, count);
     return standin::called();
 }

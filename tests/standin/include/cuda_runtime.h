@@ -10,6 +10,7 @@
 #include <cstdint>
 #include <cstring>
 #include <functional>
+#include <tuple>
 
 /* The types and the C functions are declared by the toolkit; runtime.cpp defines those in use. */
 #include <cuda_runtime_api.h>
@@ -53,7 +54,7 @@ template <typename Kernel> cudaError_t cudaFuncGetAttributes(cudaFuncAttributes 
 template <typename... Parameters, typename... Arguments>
 cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t *config, void (*kernel)(Parameters...),
                                Arguments... arguments) {
-    static_assert((sizeof(Parameters) + ... + 0) <= 4096,
+    static_assert(sizeof(std::tuple<Parameters...>) <= 4096,
                   "a kernel's parameters take at most 4 KiB");
     return standin::run(*config, [&] { kernel(arguments...); });
 }

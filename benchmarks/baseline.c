@@ -12,7 +12,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { AXES = 4, MOST_COLOURS = 64 };
+enum {
+    AXES = 4,
+    MOST_COLOURS = 64,
+    APART = 2112 /* keeps the two arrays in different cache sets */
+};
 
 typedef struct region {
     long low[AXES], high[AXES];
@@ -58,7 +62,7 @@ static void mark_line(const lattice *grid, long first, long stride, long length)
     const long kappa = grid->kappa;
     long run = 1;
     for (long i = 1; i < length; i++) {
-        run = colour[i * stride] == colour[(i - 1) * stride] ? run + 1 : 1;
+        run = (run & -(long)(colour[i * stride] == colour[(i - 1) * stride])) + 1;
         if (run >= kappa)
             for (long back = 0; back < kappa; back++) unstable[(i - back) * stride] = 1;
     }
@@ -113,8 +117,9 @@ static void paint(lattice *grid, region part, const region *block) {
             parity += (axis ? at[axis] : 0) - block->low[axis];
             crosses &= axis == 0 || (at[axis] >= block->low[axis] && at[axis] < block->high[axis]);
         }
-        for (long x = part.low[0]; x < part.high[0]; x++)
-            row[x] = block ? (uint8_t)((x + parity) & 1) : draw(grid);
+        for (long x = part.low[0]; !block && x < part.high[0]; x++) row[x] = draw(grid);
+        uint8_t colour = (uint8_t)(part.low[0] + parity);
+        for (long x = part.low[0]; block && x < part.high[0]; x++) row[x] = colour++ & 1;
         if (crosses) memset(row + block->low[0], 0, (size_t)(block->high[0] - block->low[0]));
     } while (next_line(grid, &part, 0, at));
 }
@@ -145,9 +150,9 @@ int main(int argc, char **argv) {
     const long reach = grid.kappa - 1, margin = spread ? (steps + 2) * reach : 0;
     long sites = 1;
     for (long axis = 0; axis < grid.dim; sites *= side + 2 * margin) grid.stride[axis++] = sites;
-    grid.colour = calloc(2, (size_t)sites);
+    grid.colour = calloc(2, (size_t)sites + APART);
     if (!grid.colour) return 1;
-    grid.unstable = grid.colour + sites;
+    grid.unstable = grid.colour + sites + APART;
 
     const region whole = cube(0, side + 2 * margin), block = cube(margin, margin + side);
     double alive = 0, sum = 0, squares = 0;

@@ -209,6 +209,7 @@ static void close_ranks(cpu_flock *flock, bool with_maps) {
     const uint32_t *counts = flock->counts, count = flock->count;
     uint32_t kept = 0, holes = 0, movers = 0;
     for (uint32_t slot = 0; slot < count; slot++) kept += counts[slot] > 0;
+    if (kept == count) return;
     uint32_t *restrict to = flock->ended;
     for (uint32_t slot = 0; slot < kept; slot++) to[holes] = slot, holes += counts[slot] == 0;
     uint32_t *restrict from = flock->ended + holes;

@@ -207,7 +207,8 @@ static bool hire(crew *all, worker *next) {
                             .suspend = suspend};
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, STACK_BYTES);
+    /* Small stacks spare address space, but a lone worker may run a CUDA driver's compiler. */
+    if (all->assignment->workers > 1) pthread_attr_setstacksize(&attributes, STACK_BYTES);
     const int failure = pthread_create(&next->thread, &attributes, serve, next);
     pthread_attr_destroy(&attributes);
     if (!failure) return true;

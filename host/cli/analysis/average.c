@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "cli/analysis/commands.h"
-#include "cli/analysis/session.h"
+#include "cli/analysis/inquiry.h"
 #include "cli/analysis/verdict.h"
 #include "cli/json.h"
 #include "cli/simulate/options.h"
@@ -45,15 +45,15 @@ static json_t *tiles_json(const cli_args *args, const tiling *set) {
     return rows;
 }
 
-static candy_status run_tiles(cli_session *session, const tiling *set, candy_error *error) {
-    const candy_study *study = session->study;
+static candy_status run_tiles(cli_inquiry *inquiry, const tiling *set, candy_error *error) {
+    const candy_study *study = inquiry->study;
     for (uint32_t i = 0; i < set->count; i++)
-        CANDY_TRY(read_tile(session->args->operands[i], study, &set->tiles[i], error));
-    CANDY_TRY(cli_backend_check(&session->options, true, error));
+        CANDY_TRY(read_tile(inquiry->args->operands[i], study, &set->tiles[i], error));
+    CANDY_TRY(cli_backend_check(&inquiry->options, true, error));
     candy_curve *curve;
     candy_verdict verdict = {.struct_size = sizeof verdict};
     CANDY_TRY(candy_background_average(study, (const candy_pattern *const *)set->tiles, set->count,
-                                       set->positions, &session->options, &curve, set->survival,
+                                       set->positions, &inquiry->options, &curve, set->survival,
                                        &verdict, error));
     // clang-format off
     json_t *document = json_pack("{s{ss so} so si so so}",
@@ -61,25 +61,25 @@ static candy_status run_tiles(cli_session *session, const tiling *set, candy_err
                  "background", json_sprintf("%u tiles", set->count),
         "lattices", candy_json_count(study->lattices * set->positions * set->count),
         "positions", (int)set->positions,
-        "tiles", tiles_json(session->args, set),
+        "tiles", tiles_json(inquiry->args, set),
         "series", cli_curve_json(curve));
     // clang-format on
     candy_curve_destroy(curve);
     cli_report report = {
         .document = candy_json_keep_if(candy_json_set_verdict(document, &verdict), document)};
     if (report.document) cli_verdict_sentence(report.document, report.sentence);
-    return cli_session_write(session, "candy-background-average", &report, error);
+    return cli_inquiry_write(inquiry, "candy-background-average", &report, error);
 }
 
-static candy_status average(cli_session *session, candy_error *error) {
-    tiling set = {.count = (uint32_t)session->args->operand_count, .positions = 32};
+static candy_status average(cli_inquiry *inquiry, candy_error *error) {
+    tiling set = {.count = (uint32_t)inquiry->args->operand_count, .positions = 32};
     CANDY_TRY(
-        cli_count32(session->args, "positions", 1, CANDY_MAX_POSITIONS, &set.positions, error));
+        cli_count32(inquiry->args, "positions", 1, CANDY_MAX_POSITIONS, &set.positions, error));
     set.tiles = calloc(set.count, sizeof(candy_pattern *));
     set.survival = calloc(set.count, sizeof *set.survival);
     candy_status status = CANDY_OK;
     if (!set.tiles || !set.survival) status = CANDY_OUT_OF_MEMORY(error);
-    if (status == CANDY_OK) status = run_tiles(session, &set, error);
+    if (status == CANDY_OK) status = run_tiles(inquiry, &set, error);
     for (uint32_t i = 0; set.tiles && i < set.count; i++) candy_pattern_destroy(set.tiles[i]);
     free(set.tiles);
     free(set.survival);
@@ -92,7 +92,7 @@ static candy_status run_average(const cli_args *args, candy_error *error) {
                           "errors across tiles need at least two tile files, which 'candy "
                           "background freeze --tiles N' makes");
     const candy_setting defaults[] = {{"lattices", "100"}, {"background", args->operands[0]}, {0}};
-    return cli_session_run(args, defaults, average, error);
+    return cli_inquiry_run(args, defaults, average, error);
 }
 
 const cli_command cli_background_average_command = {

@@ -8,7 +8,7 @@
 #include "analysis/threshold_parts.h"
 #include "base/text.h"
 #include "cli/analysis/commands.h"
-#include "cli/analysis/session.h"
+#include "cli/analysis/inquiry.h"
 #include "cli/json.h"
 #include "cli/simulate/options.h"
 #include "cli/simulate/table.h"
@@ -232,19 +232,19 @@ static void say(const candy_threshold *found, cli_report *report) {
                  found->rounds[found->round_count - 1].steps);
 }
 
-static candy_status find(cli_session *session, candy_error *error) {
+static candy_status find(cli_inquiry *inquiry, candy_error *error) {
     candy_threshold_search search;
-    CANDY_TRY(read_search(session->args, &search, error));
+    CANDY_TRY(read_search(inquiry->args, &search, error));
     search.finished_round = announce;
-    search.user = &session->line;
-    CANDY_TRY(cli_backend_check(&session->options, true, error));
+    search.user = &inquiry->line;
+    CANDY_TRY(cli_backend_check(&inquiry->options, true, error));
     candy_threshold *found;
-    CANDY_TRY(candy_threshold_find(session->study, &search, &session->options, &found, error));
-    cli_report report = {.document = threshold_json(found, &search, session->study->colours),
+    CANDY_TRY(candy_threshold_find(inquiry->study, &search, &inquiry->options, &found, error));
+    cli_report report = {.document = threshold_json(found, &search, inquiry->study->colours),
                          .table = print_table};
     say(found, &report);
     candy_threshold_destroy(found);
-    return cli_session_write(session, "candy-threshold", &report, error);
+    return cli_inquiry_write(inquiry, "candy-threshold", &report, error);
 }
 
 static candy_status run_threshold(const cli_args *args, candy_error *error) {
@@ -252,7 +252,7 @@ static candy_status run_threshold(const cli_args *args, candy_error *error) {
     CANDY_TRY(read_search(args, &search, error));
     const candy_setting defaults[] = {
         {"steps", "4096"}, {"probabilities", cli_text(args, "from")}, {0}};
-    return cli_session_run(args, defaults, find, error);
+    return cli_inquiry_run(args, defaults, find, error);
 }
 
 const cli_command cli_threshold_command = {

@@ -1,50 +1,50 @@
-#include "cli/analysis/session.h"
+#include "cli/analysis/inquiry.h"
 
 #include "base/machine.h"
 #include "cli/simulate/options.h"
 
 enum { FORMAT_VERSION = 1 };
 
-candy_status cli_session_run(const cli_args *args, const candy_setting *defaults,
-                             cli_session_work work, candy_error *error) {
-    cli_session session = {.args = args, .started = candy_machine_seconds()};
-    CANDY_TRY(cli_run_settings(args, &session.options, error));
-    session.options.progress = cli_progress_show;
-    session.options.user = &session.line;
+candy_status cli_inquiry_run(const cli_args *args, const candy_setting *defaults,
+                             cli_inquiry_work work, candy_error *error) {
+    cli_inquiry inquiry = {.args = args, .started = candy_machine_seconds()};
+    CANDY_TRY(cli_run_settings(args, &inquiry.options, error));
+    inquiry.options.progress = cli_progress_show;
+    inquiry.options.user = &inquiry.line;
     CANDY_TRY(cli_out_check(args, error));
     candy_study *study;
     CANDY_TRY(cli_study(args, CANDY_SPREAD, defaults, &study, error));
-    candy_status status = candy_result_create(study, &session.blank, error);
+    candy_status status = candy_result_create(study, &inquiry.blank, error);
     candy_study_destroy(study);
     if (status != CANDY_OK) return status;
-    session.study = candy_result_study(session.blank);
-    status = work(&session, error);
-    cli_progress_clear(&session.line);
-    candy_result_destroy(session.blank);
+    inquiry.study = candy_result_study(inquiry.blank);
+    status = work(&inquiry, error);
+    cli_progress_clear(&inquiry.line);
+    candy_result_destroy(inquiry.blank);
     return status;
 }
 
-candy_status cli_session_write(cli_session *session, const char *format, cli_report *report,
+candy_status cli_inquiry_write(cli_inquiry *inquiry, const char *format, cli_report *report,
                                candy_error *error) {
-    cli_progress_clear(&session->line);
+    cli_progress_clear(&inquiry->line);
     candy_backend backend = CANDY_BACKEND_CPU;
     char hardware[CANDY_MESSAGE_SIZE];
-    candy_backend_choose(&session->options, &backend, hardware, NULL);
+    candy_backend_choose(&inquiry->options, &backend, hardware, NULL);
     // clang-format off
     json_t *document = json_pack("{ss si s{ss} si so s{ss sf}}",
         "format", format,
         "version", FORMAT_VERSION,
         "build", "version", candy_version(),
         "draw_rule", CANDY_DRAW_RULE,
-        "study", candy_study_to_json(session->study),
+        "study", candy_study_to_json(inquiry->study),
         "run", "backend", backend == CANDY_BACKEND_CUDA ? "cuda" : "cpu",
-               "seconds", candy_machine_seconds() - session->started);
+               "seconds", candy_machine_seconds() - inquiry->started);
     // clang-format on
     const bool good = !json_object_update_recursive(document, report->document);
     json_decref(report->document);
     report->document = candy_json_keep_if(good, document);
     if (!good) return CANDY_OUT_OF_MEMORY(error);
-    return cli_report_write(session->args, report, error);
+    return cli_report_write(inquiry->args, report, error);
 }
 
 json_t *cli_curve_json(const candy_curve *curve) {

@@ -35,9 +35,9 @@ static uint8_t draw(lattice *grid) {
     grid->random ^= grid->random << 25;
     grid->random ^= grid->random >> 27;
     const double uniform = (double)(grid->random * UINT64_C(2685821657736338717) >> 11) / 0x1p53;
-    uint8_t colour = 0;
+    int colour = 0;
     for (long c = 1; c < grid->colours; c++) colour += uniform >= grid->below[c];
-    return colour;
+    return (uint8_t)colour;
 }
 
 /* Moves `at` to the start of the next line along `axis`; false after the last. */

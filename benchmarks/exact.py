@@ -7,9 +7,9 @@ minutes and 6 GiB.
 
 import json
 import sys
-from typing import Any
+from typing import Any, NamedTuple
 
-from measure import NamedTuple, measure
+from measure import measure
 
 
 class Case(NamedTuple):

@@ -9,14 +9,17 @@ enum {
     LONGEST_LINE = 4096, /* sites; a longer box fills the vectors by itself */
     FLOCK_WORDS = 4096,  /* a plane, so that a flock stays close to the processor */
     LEAST_CAPACITY = 64,
+    WINDOW_SITES = 64,
     MOST_GATHERED = 1 << 18, /* keeps each field of cpu_sums from overflowing */
     FEWEST_LONG_LIVED = 4    /* fewer do better alone */
 };
 
-/* Records and censoring would need a look at every lattice, which is what a flock avoids. */
+/* A flock does not censor, so none of its lattices may be able to escape. */
 bool candy_flock_suits(const candy_job *job) {
     const candy_layout *layout = &job->plan->layout;
-    if (job->record || job->plan->study.escape || layout->layers > layout->planes) return false;
+    const uint64_t sites = layout->geometry == CANDY_SPREAD ? WINDOW_SITES : layout->size[0];
+    if (candy_cutoff_of(&job->plan->study).most < sites || layout->layers > layout->planes)
+        return false;
     return candy_plan_fits_window(job->plan) ||
            (layout->dim == 1 && layout->size[0] <= LONGEST_LINE);
 }
@@ -155,9 +158,8 @@ static void gather(cpu_flock *flock, uint64_t first, uint32_t count) {
             fill(flock_column(flock, column) + plane * flock->pitch, count,
                  candy_snapshot_words(start, plane, 0)[column]);
     }
-    if (start->words) return;
     memset(flock->sizes, 0, count * sizeof *flock->sizes);
-    recolour(flock, CANDY_STEP_OF_START);
+    if (!start->words) recolour(flock, CANDY_STEP_OF_START);
 }
 
 static cpu_sums *sums_now(cpu_flock *flock) {
@@ -184,6 +186,21 @@ static void survey(cpu_flock *flock) {
     for (uint32_t slot = 0; slot < count; slot++) sizes[slot] += counts[slot];
     for (uint32_t slot = 0; slot < count; slot++)
         add_sums(&sums[lattices[slot] % CANDY_BLOCKS], counts[slot], radii[slot], 1);
+}
+
+/* Passes on the lattices that the last survey found to have ended. */
+static candy_status pass_records(const cpu_flock *flock, candy_error *error) {
+    const candy_cutoff cutoff = candy_cutoff_of(&flock->job->plan->study);
+    for (uint32_t slot = 0; slot < flock->count; slot++) {
+        const uint32_t unstable = flock->counts[slot];
+        if (candy_cutoff_goes_on(cutoff, flock->time, unstable)) continue;
+        const candy_record record = {.lattice = flock->base | flock->lattices[slot],
+                                     .fate = candy_cutoff_fate(cutoff, flock->time, unstable),
+                                     .time = flock->time,
+                                     .size = flock->sizes[slot] - unstable};
+        CANDY_TRY(flock->job->record(flock->job, &record, error));
+    }
+    return CANDY_OK;
 }
 
 /* All lattices are alike, so one is surveyed. Most lines take so few steps that this matters. */
@@ -253,8 +270,9 @@ candy_status candy_flock_run(cpu_flock *flock, uint64_t first, uint64_t count, u
     gather(flock, first, (uint32_t)count);
     *took += count;
     for (flock->time = 0; flock->count > 0; flock->time++) {
-        const bool alike = flock->time == 0 && flock->tools->start->words;
+        const bool alike = flock->time == 0 && flock->tools->start->words && !job->record;
         (alike ? survey_start : survey)(flock);
+        if (job->record) CANDY_TRY(pass_records(flock, error));
         /* Where few end at each step, drawing for them once more costs less than moving maps. */
         const bool early = flock->window || flock->time == steps;
         if (!alike && early) close_ranks(flock, true);

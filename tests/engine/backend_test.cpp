@@ -67,6 +67,8 @@ TEST_P(Backend, LinesThatOutgrowTheirWindowMatchTheReference) {
     Case escaping = spread(1, 2, 200, 150);
     escaping.study.escape = 24;
     expect_reference(escaping, false);
+    escaping.study.escape = 65; /* only after leaving the window */
+    expect_reference(escaping.probabilities("0.8,0.2"));
 }
 
 TEST_P(Backend, AllWeightOnOneColourNeverEnds) {

@@ -12,15 +12,16 @@ enum { BATCHES = 1 << 24, COPY_BYTES = 1 << 28, COPIES = 4 };
 static double philox_rate(uint32_t seed, uint32_t *check) {
     philox_keys keys;
     philox_expand(&keys, seed);
-    philox_batch counters = philox_fill((const uint32_t[4]){0, seed, seed, seed});
-    counters.word[1][0] += BATCHES;
-    vector all = {0};
+    const uint32_t counter[4] = {0, seed, seed, seed};
+    const philox_lead lead = philox_prepare(&keys, philox_fill(counter), VARIES_0);
+    vector groups = vector_lanes(), all = {0};
     const double began = candy_machine_seconds();
-    for (uint32_t batch = 0; batch < BATCHES; batch++) {
-        vector blocks[BATCH];
-        philox_to_groups(philox(&keys, counters), blocks);
-        all ^= blocks[0] ^ blocks[1] ^ blocks[2] ^ blocks[3];
-        for (int half = 0; half < HALVES; half++) counters.word[half][0] += 1;
+    for (uint32_t batch = 0; batch < BATCHES; batch += ABREAST) {
+        philox_batch blocks[ABREAST];
+        for (int i = 0; i < ABREAST; i++, groups += LANES) blocks[i].word[0] = groups;
+        philox(&keys, &lead, VARIES_0, ABREAST, blocks);
+        for (int i = 0; i < ABREAST; i++)
+            all ^= blocks[i].word[0] ^ blocks[i].word[1] ^ blocks[i].word[2] ^ blocks[i].word[3];
     }
     *check = vector_fold(all);
     return 32.0 * BATCH_WORDS * BATCHES / (candy_machine_seconds() - began);

@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/counts.h"
+
 enum { KEPT_DIGITS = 36, EXPONENT_CAP = 100000, LONGEST_NAME = 63 };
 
 static bool is_digit(char c) {
@@ -70,10 +72,6 @@ candy_status candy_text_count(const char *name, const char *text, uint64_t low, 
                       name, text, low, high);
 }
 
-static size_t least(size_t a, size_t b) {
-    return a < b ? a : b;
-}
-
 /* Insertions, deletions, changes and swaps of neighbours: "sede" is 1 from "seed". */
 static size_t edit_distance(const char *a, size_t rows, const char *b, size_t columns) {
     size_t table[LONGEST_NAME + 1][LONGEST_NAME + 1];
@@ -81,10 +79,10 @@ static size_t edit_distance(const char *a, size_t rows, const char *b, size_t co
     for (size_t j = 0; j <= columns; j++) table[0][j] = j;
     for (size_t i = 1; i <= rows; i++) {
         for (size_t j = 1; j <= columns; j++) {
-            size_t best = least(table[i - 1][j], table[i][j - 1]) + 1;
-            best = least(best, table[i - 1][j - 1] + (a[i - 1] != b[j - 1]));
+            size_t best = candy_least(table[i - 1][j], table[i][j - 1]) + 1;
+            best = candy_least(best, table[i - 1][j - 1] + (a[i - 1] != b[j - 1]));
             if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
-                best = least(best, table[i - 2][j - 2] + 1);
+                best = candy_least(best, table[i - 2][j - 2] + 1);
             table[i][j] = best;
         }
     }
@@ -96,9 +94,10 @@ const char *candy_text_nearest(const char *text, const char *const *names, size_
     const char *nearest = NULL;
     size_t best = length / 3 + 2;
     for (size_t i = 0; i < count; i++) {
-        const size_t other = strnlen(names[i], LONGEST_NAME), shared = least(length, other);
+        const size_t other = strnlen(names[i], LONGEST_NAME), shared = candy_least(length, other);
         size_t distance = edit_distance(text, length, names[i], other);
-        if (shared >= 3 && strncmp(text, names[i], shared) == 0) distance = least(distance, 2);
+        if (shared >= 3 && strncmp(text, names[i], shared) == 0)
+            distance = candy_least(distance, 2);
         if (distance < best && distance < length) best = distance, nearest = names[i];
     }
     return nearest;

@@ -3,15 +3,17 @@ candy_module(cpu SOURCES backend.c box.c box_pass.c field.c field_pool.c flock.c
 
 # kernels/ is compiled once for each set of vector instructions; kernels.c chooses at run time.
 function(candy_cpu_variant name)
-    candy_module(cpu_${name} SOURCES kernels/flock.c kernels/mark.c kernels/recolour.c
-                                     kernels/table.c kernels/tiles.c)
+    candy_module(cpu_${name} SOURCES kernels/draw.c kernels/flock_step.c kernels/flock_survey.c
+                                     kernels/mark.c kernels/recolour.c kernels/table.c
+                                     kernels/tiles.c)
     target_compile_definitions(candy_cpu_${name} PRIVATE CPU_VARIANT="${name}")
     target_compile_options(candy_cpu_${name} PRIVATE ${ARGN})
 endfunction()
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64)$")
     candy_cpu_variant(portable -mno-avx2)
-    candy_cpu_variant(avx2 -mavx2 -mbmi -mbmi2 -mpopcnt -mno-avx512f)
+    # The generic tuning clears a register before each popcnt, which the loops here have no need of.
+    candy_cpu_variant(avx2 -mavx2 -mbmi -mbmi2 -mpopcnt -mno-avx512f -mtune=znver2)
     candy_cpu_variant(avx512 -mavx512f -mavx512vl -mavx512bw -mbmi -mbmi2 -mpopcnt)
 else()
     candy_cpu_variant(portable)

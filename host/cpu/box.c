@@ -4,21 +4,18 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/counts.h"
 #include "base/error.h"
 
 /* Before the first column and after the last: ghost rows, and what whole vectors read. */
 enum { MARGIN = 64, ALIGNMENT_WORDS = 16 };
 
-static uint64_t round_up(uint64_t value, uint64_t unit) {
-    return (value + unit - 1) / unit * unit;
-}
-
 /* The next column's ghost rows lie clear of the last vector stored to this one. */
 static uint64_t pitch_of(const candy_layout *layout, uint32_t lanes) {
     const uint64_t rows = layout->places[CANDY_AT_ROW];
     const uint64_t ghosts = layout->dim == 1 ? 1 : layout->kappa - 1;
-    const uint64_t stored = round_up(rows, lanes);
-    return round_up((stored > rows + ghosts ? stored : rows + ghosts) + ghosts, lanes);
+    const uint64_t stored = candy_round_up(rows, lanes);
+    return candy_round_up((stored > rows + ghosts ? stored : rows + ghosts) + ghosts, lanes);
 }
 
 static uint64_t columns_of(const candy_layout *layout) {
@@ -47,7 +44,8 @@ static candy_status create(const cpu_tools *tools, void **state, candy_error *er
     box->layout = layout;
     box->pitch = pitch_of(layout, tools->kernels->lanes);
     box->columns = columns_of(layout);
-    box->segments = round_up(layout->places[CANDY_AT_ROW], BOX_SEGMENT_ROWS) / BOX_SEGMENT_ROWS;
+    box->segments =
+        candy_round_up(layout->places[CANDY_AT_ROW], BOX_SEGMENT_ROWS) / BOX_SEGMENT_ROWS;
     box->memory = calloc(candy_cpu_box_bytes(layout, tools->kernels->lanes), 1);
     box->flags = calloc(2, box->columns * box->segments);
     if (!box->memory || !box->flags) {

@@ -6,8 +6,8 @@
 #include "base/error.h"
 
 enum {
-    LONGEST_LINE = 4096, /* sites; a longer box fills the vectors by itself */
-    FLOCK_WORDS = 4096,  /* a plane, so that a flock stays close to the processor */
+
+    FLOCK_WORDS = 4096, /* a plane, so that a flock stays close to the processor */
     LEAST_CAPACITY = 64,
     WINDOW_SITES = 64,
     MOST_GATHERED = 1 << 18, /* keeps each field of cpu_sums from overflowing */
@@ -21,7 +21,7 @@ bool candy_flock_suits(const candy_job *job) {
     if (candy_cutoff_of(&job->plan->study).most < sites || layout->layers > layout->planes)
         return false;
     return candy_plan_fits_window(job->plan) ||
-           (layout->dim == 1 && layout->size[0] <= LONGEST_LINE);
+           (layout->dim == 1 && layout->size[0] <= 32 * FLOCK_MOST_COLUMNS);
 }
 
 candy_status candy_flock_init(cpu_flock *flock, candy_error *error) {
@@ -37,22 +37,22 @@ candy_status candy_flock_init(cpu_flock *flock, candy_error *error) {
     const size_t bytes =
         ((flock->columns + 3) * plane_words + (flock->columns + 4) * pitch) * sizeof(uint32_t);
     flock->memory = aligned_alloc(CPU_MAX_LANES * sizeof(uint32_t), bytes);
-    flock->sizes = calloc(pitch, sizeof *flock->sizes);
+    flock->earlier = calloc(flock->capacity, sizeof *flock->earlier);
     flock->sums = calloc(FLOCK_SPAN, sizeof *flock->sums);
-    if (!flock->memory || !flock->sizes || !flock->sums) return CANDY_OUT_OF_MEMORY(error);
+    if (!flock->memory || !flock->earlier || !flock->sums) return CANDY_OUT_OF_MEMORY(error);
     flock->words = memset(flock->memory, 0, bytes);
     flock->ends = flock->words + flock->columns * plane_words;
     flock->maps = flock->ends + 3 * plane_words;
     flock->lattices = flock->maps + flock->columns * pitch;
     flock->counts = flock->lattices + pitch;
     flock->radii = flock->counts + pitch;
-    flock->ended = flock->radii + pitch;
+    flock->sizes = flock->radii + pitch;
     return CANDY_OK;
 }
 
 void candy_flock_destroy(cpu_flock *flock) {
     free(flock->memory);
-    free(flock->sizes);
+    free(flock->earlier);
     free(flock->sums);
 }
 
@@ -100,6 +100,19 @@ static candy_wide *undo_stop(const cpu_flock *flock, uint32_t slot, uint64_t tim
     return total;
 }
 
+/* A lattice's recolourings, with those of the last survey. */
+static uint64_t size_of(const cpu_flock *flock, uint32_t slot) {
+    if (flock->time < FLOCK_SPAN) return flock->sizes[slot];
+    return flock->sizes[slot] + flock->earlier[flock->lattices[slot] - flock->first_lattice];
+}
+
+static void end_span(const cpu_flock *flock) {
+    for (uint32_t slot = 0; slot < flock->count; slot++) {
+        flock->earlier[flock->lattices[slot] - flock->first_lattice] = size_of(flock, slot);
+        flock->sizes[slot] = 0;
+    }
+}
+
 /* Hands over a lattice that has just been recoloured. */
 static candy_status release(cpu_flock *flock, uint32_t slot, candy_error *error) {
     const uint32_t planes = flock->tools->dice.planes;
@@ -107,7 +120,7 @@ static candy_status release(cpu_flock *flock, uint32_t slot, candy_error *error)
     CANDY_TRY(candy_snapshot_create(&snapshot, planes, flock->columns / CANDY_GROUP_WORDS,
                                     flock->window, error));
     snapshot.lattice = flock->base | flock->lattices[slot];
-    snapshot.size = flock->sizes[slot];
+    snapshot.size = size_of(flock, slot);
     snapshot.time = flock->time + 1;
     if (flock->window) snapshot.groups[0] = flock->tools->start->groups[0];
     for (uint32_t plane = 0; plane < planes; plane++)
@@ -122,21 +135,6 @@ static candy_status release(cpu_flock *flock, uint32_t slot, candy_error *error)
     return flock->handover(flock->context, &snapshot, error);
 }
 
-static void recolour(const cpu_flock *flock, uint32_t step) {
-    const uint64_t first_group = flock->window ? flock->tools->start->groups[0] : 0;
-    for (uint32_t column = 0; column < flock->columns; column += CANDY_GROUP_WORDS) {
-        const cpu_across across = {
-            candy_draw_counter(flock->base, step, first_group + column / CANDY_GROUP_WORDS),
-            flock->lattices,
-            flock->maps + column * flock->pitch,
-            flock_column(flock, column),
-            flock->pitch,
-            flock->count,
-            flock->window};
-        flock->tools->kernels->recolour_across(&flock->tools->dice, &across);
-    }
-}
-
 static void fill(uint32_t *words, uint32_t count, uint32_t value) {
     for (uint32_t slot = 0; slot < count; slot++) words[slot] = value;
 }
@@ -144,6 +142,7 @@ static void fill(uint32_t *words, uint32_t count, uint32_t value) {
 static void gather(cpu_flock *flock, uint64_t first, uint32_t count) {
     const candy_snapshot *start = flock->tools->start;
     flock->base = first >> 32 << 32;
+    flock->first_lattice = (uint32_t)first;
     flock->count = count;
     flock->gathered += count;
     uint32_t *lattices = flock->lattices;
@@ -159,7 +158,7 @@ static void gather(cpu_flock *flock, uint64_t first, uint32_t count) {
                  candy_snapshot_words(start, plane, 0)[column]);
     }
     memset(flock->sizes, 0, count * sizeof *flock->sizes);
-    if (!start->words) recolour(flock, CANDY_STEP_OF_START);
+    if (!start->words) flock->tools->kernels->recolour_flock(flock, CANDY_STEP_OF_START);
 }
 
 static cpu_sums *sums_now(cpu_flock *flock) {
@@ -171,21 +170,10 @@ static cpu_sums *sums_now(cpu_flock *flock) {
     return flock->sums[index];
 }
 
-static inline void add_sums(cpu_sums *block, uint64_t unstable, uint64_t radius,
-                            uint64_t lattices) {
-    block->alive_and_unstable += lattices * ((unstable > 0) + (unstable << 32));
-    block->squares_or_radius += lattices * (unstable * unstable + (radius << 32));
-}
-
-static void survey(cpu_flock *flock) {
-    flock->tools->kernels->survey_flock(flock);
-    cpu_sums *restrict sums = sums_now(flock);
-    uint64_t *restrict sizes = flock->sizes;
-    const uint32_t *counts = flock->counts, *radii = flock->radii, *lattices = flock->lattices,
-                   count = flock->count;
-    for (uint32_t slot = 0; slot < count; slot++) sizes[slot] += counts[slot];
-    for (uint32_t slot = 0; slot < count; slot++)
-        add_sums(&sums[lattices[slot] % CANDY_BLOCKS], counts[slot], radii[slot], 1);
+/* Returns the number of lattices that are alive. */
+static uint32_t survey(cpu_flock *flock) {
+    flock->tools->kernels->mark_flock(flock);
+    return flock->tools->kernels->tally_flock(flock, sums_now(flock));
 }
 
 /* Passes on the lattices that the last survey found to have ended. */
@@ -197,66 +185,49 @@ static candy_status pass_records(const cpu_flock *flock, candy_error *error) {
         const candy_record record = {.lattice = flock->base | flock->lattices[slot],
                                      .fate = candy_cutoff_fate(cutoff, flock->time, unstable),
                                      .time = flock->time,
-                                     .size = flock->sizes[slot] - unstable};
+                                     .size = size_of(flock, slot) - unstable};
         CANDY_TRY(flock->job->record(flock->job, &record, error));
     }
     return CANDY_OK;
 }
 
 /* All lattices are alike, so one is surveyed. Most lines take so few steps that this matters. */
-static void survey_start(cpu_flock *flock) {
+static uint32_t survey_start(cpu_flock *flock) {
     const uint32_t count = flock->count;
     flock->count = 1;
-    flock->tools->kernels->survey_flock(flock);
-    const uint32_t unstable = flock->counts[0];
+    flock->tools->kernels->mark_flock(flock);
+    const uint64_t unstable = flock->counts[0], radius = flock->radii[0];
     flock->count = unstable > 0 ? count : 0;
     for (uint32_t column = flock->first; column < flock->end; column++)
         fill(flock->maps + column * flock->pitch, count, flock->maps[column * flock->pitch]);
-    uint64_t *sizes = flock->sizes;
-    for (uint32_t slot = 0; slot < count; slot++) sizes[slot] = unstable;
+    fill(flock->sizes, count, (uint32_t)unstable);
     cpu_sums *sums = sums_now(flock);
-    for (uint32_t slot = 0; slot < count && slot < CANDY_BLOCKS; slot++)
-        add_sums(&sums[flock->lattices[slot] % CANDY_BLOCKS], unstable, flock->radii[0],
-                 (count - 1 - slot) / CANDY_BLOCKS + 1);
+    for (uint32_t slot = 0; slot < flock->count && slot < CANDY_BLOCKS; slot++) {
+        const uint64_t lattices = (count - 1 - slot) / CANDY_BLOCKS + 1;
+        cpu_sums *block = &sums[flock->lattices[slot] % CANDY_BLOCKS];
+        block->alive_and_unstable += lattices * (1 + (unstable << 32));
+        block->squares_or_radius += lattices * (unstable * unstable + (radius << 32));
+    }
+    return flock->count;
 }
 
-/* Moves the last lattices into the slots of those with a count of 0. No branch here depends on a
- * lattice's fate, which the processor could not predict. */
-static void close_ranks(cpu_flock *flock, bool with_maps) {
-    const uint32_t *counts = flock->counts, count = flock->count;
-    uint32_t kept = 0, holes = 0, movers = 0;
-    for (uint32_t slot = 0; slot < count; slot++) kept += counts[slot] > 0;
-    if (kept == count) return;
-    uint32_t *restrict to = flock->ended;
-    for (uint32_t slot = 0; slot < kept; slot++) to[holes] = slot, holes += counts[slot] == 0;
-    uint32_t *restrict from = flock->ended + holes;
-    for (uint32_t slot = kept; slot < count; slot++)
-        from[movers] = slot, movers += counts[slot] > 0;
-
-    const uint32_t *const end = flock_column(flock, flock->end);
-    for (uint32_t *words = flock_column(flock, flock->first); words < end; words += flock->pitch)
-        for (uint32_t i = 0; i < movers; i++) words[to[i]] = words[from[i]];
-    for (uint32_t column = flock->first; with_maps && column < flock->end; column++) {
-        uint32_t *map = flock->maps + column * flock->pitch;
-        for (uint32_t i = 0; i < movers; i++) map[to[i]] = map[from[i]];
-    }
-    uint32_t *lattices = flock->lattices;
-    uint64_t *sizes = flock->sizes;
-    for (uint32_t i = 0; i < movers; i++)
-        lattices[to[i]] = lattices[from[i]], sizes[to[i]] = sizes[from[i]];
+/* Keeps the `kept` lattices whose count is not 0. */
+static void close_ranks(cpu_flock *flock, uint32_t kept, bool with_maps) {
+    if (kept < flock->count) flock->tools->kernels->close_flock(flock, with_maps);
     flock->count = kept;
 }
 
 static candy_status release_outgrown(cpu_flock *flock, candy_error *error) {
     const uint32_t margin = 2 * (flock->job->plan->layout.kappa - 1);
     const uint32_t *low = flock->maps + flock->pitch, *high = low + flock->pitch;
+    uint32_t kept = 0;
     for (uint32_t slot = 0; slot < flock->count; slot++) {
         const bool stays =
             !(low[slot] & ~flock_inside(0, margin)) && !(high[slot] & ~flock_inside(1, margin));
-        flock->counts[slot] = stays;
+        kept += flock->counts[slot] = stays;
         if (!stays) CANDY_TRY(release(flock, slot, error));
     }
-    close_ranks(flock, false);
+    close_ranks(flock, kept, false);
     return CANDY_OK;
 }
 
@@ -271,20 +242,20 @@ candy_status candy_flock_run(cpu_flock *flock, uint64_t first, uint64_t count, u
     *took += count;
     for (flock->time = 0; flock->count > 0; flock->time++) {
         const bool alike = flock->time == 0 && flock->tools->start->words && !job->record;
-        (alike ? survey_start : survey)(flock);
+        const uint32_t alive = (alike ? survey_start : survey)(flock);
         if (job->record) CANDY_TRY(pass_records(flock, error));
         /* Where few end at each step, drawing for them once more costs less than moving maps. */
-        const bool early = flock->window || flock->time == steps;
-        if (!alike && early) close_ranks(flock, true);
+        if (flock->window || flock->time == steps) close_ranks(flock, alive, true);
         if (flock->time == steps) break;
-        recolour(flock, flock->time + 1);
-        if (!alike && !early) close_ranks(flock, false);
+        flock->tools->kernels->recolour_flock(flock, flock->time + 1);
+        close_ranks(flock, alive, false);
         if (flock->outgrown) CANDY_TRY(release_outgrown(flock, error));
 
         if (flock->time % FLOCK_SPAN != FLOCK_SPAN - 1) continue;
         const double done = (double)*took - flock->count * (1 - (double)flock->time / steps);
-        if (job->poll(job, done) == CANDY_CONTINUE && flock->count >= FEWEST_LONG_LIVED) continue;
-        while (flock->count > 0) CANDY_TRY(release(flock, --flock->count, error));
+        if (job->poll(job, done) != CANDY_CONTINUE || flock->count < FEWEST_LONG_LIVED)
+            while (flock->count > 0) CANDY_TRY(release(flock, --flock->count, error));
+        end_span(flock);
     }
     for (uint32_t slot = 0; slot < flock->count; slot++) undo_stop(flock, slot, steps);
     return CANDY_OK;

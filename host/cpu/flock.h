@@ -9,6 +9,8 @@
 /* Sums are gathered in 64 bits for a span of this many steps before they go to the tally. */
 enum { FLOCK_SPAN = 64 };
 
+enum { FLOCK_MOST_COLUMNS = 128 }; /* a longer box fills the vectors by itself */
+
 /* Of one block at one time. */
 typedef struct cpu_sums {
     uint64_t alive_and_unstable; /* 32 bits each, from the low end */
@@ -36,11 +38,11 @@ typedef struct cpu_flock {
     uint32_t *lattices; /* the low 32 bits of their numbers */
     uint32_t *counts;   /* of unstable sites */
     uint32_t *radii;
-    uint32_t *ended; /* slots */
-    uint64_t *sizes; /* recolourings so far */
+    uint32_t *sizes;   /* recolourings in the present span */
+    uint64_t *earlier; /* those before it, by the lattice's number less the first's */
 
     uint64_t base; /* the high bits of every lattice's number */
-    uint32_t count, time;
+    uint32_t first_lattice, count, time;
     bool outgrown; /* some window is about to be */
 
     cpu_sums (*sums)[CANDY_BLOCKS]; /* [time - span_start] */

@@ -20,6 +20,7 @@ typedef struct cpu_dice {
     _Alignas(64) unsigned char keys[20 * 4 * CPU_MAX_LANES];
     const candy_draw *draw;
     uint32_t planes;
+    bool coin; /* two equally likely colours */
 } cpu_dice;
 
 /* Words in consecutive rows, for each plane. */
@@ -59,16 +60,6 @@ typedef struct cpu_run {
     uint32_t rows; /* whole vectors are read and written */
 } cpu_run;
 
-/* The same group of many lattices, which lie side by side. */
-typedef struct cpu_across {
-    candy_counter counter;    /* but for its last word */
-    const uint32_t *lattices; /* which is the low word of each lattice's number */
-    const uint32_t *maps;     /* [word of the group][pitch] */
-    uint32_t *words;          /* [word of the group][plane][pitch] */
-    size_t pitch, count;
-    bool window; /* only the middle two words have unstable sites */
-} cpu_across;
-
 /* Groups from anywhere, gathered so that only those with unstable sites cost random numbers. */
 enum { CPU_LIST_SIZE = 128 };
 typedef struct cpu_list {
@@ -86,6 +77,7 @@ typedef struct cpu_survey {
 
 struct cpu_field;
 struct cpu_flock;
+struct cpu_sums;
 
 typedef struct cpu_kernels {
     const char *name;
@@ -105,9 +97,13 @@ typedef struct cpu_kernels {
     void (*recolour_tiles)(const struct cpu_field *field, size_t first, size_t end,
                            uint64_t lattice, uint32_t step);
 
-    /* Fills in a flock's maps, counts and radii; recolours by its maps. */
-    void (*survey_flock)(struct cpu_flock *flock);
-    void (*recolour_across)(const cpu_dice *dice, const cpu_across *across);
+    /* Fills in a flock's maps, counts and radii. */
+    void (*mark_flock)(struct cpu_flock *flock);
+    /* Adds those to its sizes and to the sums of their blocks, and returns the number alive. */
+    uint32_t (*tally_flock)(const struct cpu_flock *flock, struct cpu_sums *sums);
+    void (*recolour_flock)(const struct cpu_flock *flock, uint32_t step);
+    /* Moves the lattices whose count is not 0 to the front, in order. */
+    void (*close_flock)(const struct cpu_flock *flock, bool with_maps);
 } cpu_kernels;
 
 /* Those for `vector`, or NULL if this processor or this build lacks them. */

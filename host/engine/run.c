@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "base/counts.h"
 #include "base/machine.h"
 #include "base/sized.h"
 #include "base/text.h"
@@ -49,15 +50,12 @@ candy_status candy_backend_choose(const candy_run_options *options, candy_backen
     return CANDY_OK;
 }
 
-static uint64_t least(uint64_t a, uint64_t b) {
-    return a < b ? a : b;
-}
-
 static candy_status staff_cpu(const candy_plan *plan, uint64_t lattices,
                               candy_assignment *assignment, candy_error *error) {
     candy_run_options *options = &assignment->options;
-    const uint64_t threads =
-        options->threads ? options->threads : least(candy_machine_threads(), CANDY_MAX_THREADS);
+    const uint64_t threads = options->threads
+                                 ? options->threads
+                                 : candy_least(candy_machine_threads(), CANDY_MAX_THREADS);
     const uint64_t memory = options->memory ? options->memory : candy_machine_memory() / 8 * 7;
     const uint64_t bytes = candy_cpu_lattice_bytes(plan);
     const bool box = plan->layout.geometry != CANDY_SPREAD;
@@ -69,7 +67,8 @@ static candy_status staff_cpu(const candy_plan *plan, uint64_t lattices,
     /* Each worker also has a tally, and at a stop makes a snapshot of half a lattice. */
     const uint64_t tally =
         (plan->study.time_count + UINT64_C(1)) * CANDY_BLOCKS * sizeof(candy_cell);
-    uint64_t workers = least(least(threads, lattices), memory / (bytes + bytes / 2 + tally));
+    uint64_t workers =
+        candy_least(candy_least(threads, lattices), memory / (bytes + bytes / 2 + tally));
     if (workers == 0 || (box && plan->layout.group_count / GROUPS_FOR_A_TEAM >= threads))
         workers = 1;
     assignment->backend = &candy_cpu_backend;

@@ -1,5 +1,6 @@
 /* Waves of small spreads on the line. Those that outgrow their window are run again in tiles,
  * where only the times that the window did not count are counted. */
+#include "base/counts.h"
 #include "base/error.h"
 #include "gpu/context.h"
 
@@ -9,17 +10,13 @@ enum {
     MULTIPROCESSORS_PER_PART = 2
 };
 
-static uint64_t least(uint64_t a, uint64_t b) {
-    return a < b ? a : b;
-}
-
 static void carve(const gpu_context *context, uint64_t count, gpu_leavers *leavers, gpu_sums *sums,
                   gpu_carver *carver) {
     const uint64_t each = (count + CANDY_BLOCKS - 1) / CANDY_BLOCKS;
-    const uint64_t to_fill =
-        least(each / LATTICES_PER_PART, context->model.multiprocessors / MULTIPROCESSORS_PER_PART);
+    const uint64_t to_fill = candy_least(each / LATTICES_PER_PART,
+                                         context->model.multiprocessors / MULTIPROCESSORS_PER_PART);
     const uint64_t needed = each / GPU_WINDOW_LATTICES;
-    leavers->capacity = (uint32_t)least(each, MOST_LEAVERS);
+    leavers->capacity = (uint32_t)candy_least(each, MOST_LEAVERS);
     leavers->counts = candy_gpu_carve(carver, CANDY_BLOCKS, sizeof *leavers->counts);
     leavers->slots =
         candy_gpu_carve(carver, (size_t)leavers->capacity * CANDY_BLOCKS, sizeof *leavers->slots);
@@ -32,9 +29,9 @@ static candy_status run_leavers(gpu_context *context, uint64_t first, const gpu_
                                 uint32_t longest, gpu_outcome *outcome, uint32_t *steps,
                                 candy_error *error) {
     for (uint32_t at = 0, positions = longest; at < longest;) {
-        const gpu_request request = {first, (uint32_t)least(positions, longest - at) * CANDY_BLOCKS,
-                                     leavers->slots + (size_t)at * CANDY_BLOCKS,
-                                     context->job->start};
+        const gpu_request request = {
+            first, (uint32_t)candy_least(positions, longest - at) * CANDY_BLOCKS,
+            leavers->slots + (size_t)at * CANDY_BLOCKS, context->job->start};
         uint32_t taken = 0;
         CANDY_TRY(candy_gpu_wave(context, &request, outcome, &taken, error));
         if (*outcome == GPU_DROPPED) return CANDY_OK;

@@ -9,6 +9,10 @@
 
 void candy_cpu_prepare(cpu_dice *dice, const candy_draw *draw, uint32_t planes)
     KERNEL(candy_cpu_prepare);
+struct philox_batch;
+void candy_cpu_draw(const cpu_dice *dice, const struct philox_batch *counters,
+                    const struct philox_batch *unstable, struct philox_batch *drawn)
+    KERNEL(candy_cpu_draw);
 void candy_cpu_find_ends(const cpu_ends *ends, uint32_t rows, uint32_t used, bool periodic)
     KERNEL(candy_cpu_find_ends);
 void candy_cpu_mark(const cpu_stencil *stencil, uint32_t rows, uint32_t *unstable)
@@ -25,9 +29,13 @@ void candy_cpu_recolour_tiles(const struct cpu_field *field, size_t first, size_
 void candy_cpu_recolour_whole_tiles(const struct cpu_field *field, size_t first, size_t end,
                                     uint64_t lattice, uint32_t step)
     KERNEL(candy_cpu_recolour_whole_tiles);
-void candy_cpu_survey_flock(struct cpu_flock *flock) KERNEL(candy_cpu_survey_flock);
-void candy_cpu_recolour_across(const cpu_dice *dice, const cpu_across *across)
-    KERNEL(candy_cpu_recolour_across);
+void candy_cpu_mark_flock(struct cpu_flock *flock) KERNEL(candy_cpu_mark_flock);
+uint32_t candy_cpu_tally_flock(const struct cpu_flock *flock, struct cpu_sums *sums)
+    KERNEL(candy_cpu_tally_flock);
+void candy_cpu_recolour_flock(const struct cpu_flock *flock, uint32_t step)
+    KERNEL(candy_cpu_recolour_flock);
+void candy_cpu_close_flock(const struct cpu_flock *flock, bool with_maps)
+    KERNEL(candy_cpu_close_flock);
 
 extern const cpu_kernels candy_cpu_table KERNEL(candy_cpu_table);
 

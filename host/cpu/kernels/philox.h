@@ -1,88 +1,128 @@
-/* Philox4x32-10 on a batch of counters, enough for four vectors of random words.
+/* Philox4x32-10 on batches of counters, a counter in each lane of a vector.
  *
- * Each word of a counter sits in the low half of a 64-bit lane, where the multiplier wants it; the
- * high halves hold rubbish that is never read. Where a word is the same throughout a loop, the
- * compiler lifts its share of the first three rounds out. */
+ * The cheapest way to gather the halves of 64-bit products crosses the lanes (vector_cross). A
+ * round sends the products of word 0 to words 2 and 3, and those of word 2 to words 0 and 1. So
+ * words 2 and 3 are kept crossed, and nothing has to be put back in order. */
 #ifndef CANDY_CPU_PHILOX_H
 #define CANDY_CPU_PHILOX_H
 
 #include "cpu/kernels/vector.h"
 
-enum { BATCH = 4, BATCH_WORDS = BATCH * LANES, BATCH_GROUPS = BATCH * VECTOR_GROUPS };
-enum { PHILOX_ROUNDS = 10, HALVES = BATCH / 2 };
+enum {
+    BATCH = 4, /* vectors */
+    BATCH_WORDS = BATCH * LANES,
+    ABREAST = 2, /* batches: one alone waits for its multiplications, three outgrow the registers */
+    PHILOX_ROUNDS = 10,
+    PHILOX_MIXING = 4 /* rounds, after which every word depends on all four */
+};
+
+/* Which words of the counters change from one batch to the next. */
+enum { VARIES_0 = 1, VARIES_1 = 2, VARIES_2 = 4, VARIES_3 = 8, VARIES_ALL = 15 };
 
 typedef struct philox_keys {
-    pairs round[PHILOX_ROUNDS][2];
+    vector round[PHILOX_ROUNDS][2];
 } philox_keys;
 
+/* The keys of the first rounds, with all that the words which do not change contribute to them. */
+typedef struct philox_lead {
+    vector round[PHILOX_MIXING][2];
+} philox_lead;
+
+/* Counters, their random blocks, or anything else with four words for each of LANES groups. */
 typedef struct philox_batch {
-    pairs word[HALVES][4];
+    vector word[BATCH];
 } philox_batch;
 
 HOT void philox_expand(philox_keys *keys, uint64_t seed) {
     for (uint32_t round = 0; round < PHILOX_ROUNDS; round++) {
-        keys->round[round][0] = (pairs)vector_fill((uint32_t)seed + round * 0x9e3779b9U);
-        keys->round[round][1] = (pairs)vector_fill((uint32_t)(seed >> 32) + round * 0xbb67ae85U);
+        keys->round[round][0] = vector_fill((uint32_t)seed + round * 0x9e3779b9U);
+        keys->round[round][1] = vector_fill((uint32_t)(seed >> 32) + round * 0xbb67ae85U);
     }
 }
 
-HOT philox_batch philox(const philox_keys *keys, philox_batch batch) {
-    UNROLLED for (int round = 0; round < PHILOX_ROUNDS; round++) {
-        UNROLLED for (int half = 0; half < HALVES; half++) {
-            pairs *word = batch.word[half];
-            const pairs first = pairs_multiply(word[0], 0xd2511f53U);
-            const pairs second = pairs_multiply(word[2], 0xcd9e8d57U);
-            word[0] = second >> 32 ^ word[1] ^ keys->round[round][0];
-            word[2] = first >> 32 ^ word[3] ^ keys->round[round][1];
-            word[1] = second;
-            word[3] = first;
-        }
+/* A round, in which the words that are not among `taken` count as 0. */
+HOT philox_batch philox_round(philox_batch in, uint32_t taken, const vector key[2]) {
+    const uint32_t factors[2] = {0xd2511f53U, 0xcd9e8d57U};
+    philox_batch out;
+    UNROLLED for (uint32_t to = 0; to < BATCH; to += 2) {
+        const uint32_t from = 2 - to;
+        out.word[to] = taken >> (to + 1) & 1 ? key[to / 2] ^ in.word[to + 1] : key[to / 2];
+        out.word[to + 1] = vector_fill(0);
+        if (!(taken >> from & 1)) continue;
+        const vector even = pairs_multiply((pairs)in.word[from], factors[from / 2]);
+        const vector odd = pairs_multiply((pairs)in.word[from] >> 32, factors[from / 2]);
+        out.word[to] ^= vector_odds(even, odd);
+        out.word[to + 1] = vector_evens(even, odd);
     }
-    return batch;
+    return out;
+}
+
+/* The words that change after a round, given those that do before it. */
+HOT uint32_t philox_spread(uint32_t varies) {
+    return (varies & VARIES_0 ? VARIES_2 | VARIES_3 : 0) | (varies & VARIES_1 ? VARIES_0 : 0) |
+           (varies & VARIES_2 ? VARIES_0 | VARIES_1 : 0) | (varies & VARIES_3 ? VARIES_2 : 0);
+}
+
+/* Does once the work on the words of `fixed` that are not among `varies`, a constant. */
+HOT philox_lead philox_prepare(const philox_keys *keys, philox_batch fixed, uint32_t varies) {
+    philox_lead lead;
+    UNROLLED for (int round = 0; round < PHILOX_MIXING; round++) {
+        fixed = philox_round(fixed, ~varies, keys->round[round]);
+        varies = philox_spread(varies);
+        lead.round[round][0] = fixed.word[0];
+        lead.round[round][1] = fixed.word[2];
+    }
+    return lead;
+}
+
+/* Turns `count` batches of counters into their blocks. Only the words among `varies` are read. */
+HOT void philox(const philox_keys *keys, const philox_lead *lead, uint32_t varies, size_t count,
+                philox_batch batches[]) {
+    UNROLLED for (int round = 0; round < PHILOX_ROUNDS; round++) {
+        const vector *key = round < PHILOX_MIXING ? lead->round[round] : keys->round[round];
+        UNROLLED for (size_t i = 0; i < count; i++) batches[i] =
+            philox_round(batches[i], varies, key);
+        varies = philox_spread(varies);
+    }
 }
 
 /* The same counter throughout. */
 HOT philox_batch philox_fill(const uint32_t counter[4]) {
-    philox_batch batch;
-    UNROLLED for (int i = 0; i < 4 * HALVES; i++) batch.word[i / 4][i % 4] =
-        (pairs)vector_fill(counter[i % 4]);
+    return (philox_batch){{vector_fill(counter[0]), vector_fill(counter[1]),
+                           vector_fill(counter[2]), vector_fill(counter[3])}};
+}
+
+/* From, and to, vectors in which each 128 bits are the four words of one group. */
+HOT philox_batch philox_from_groups(const void *from) {
+    const uint32_t *words = from;
+    const vector a = vector_load(words), b = vector_load(words + LANES),
+                 c = vector_load(words + 2 * LANES), d = vector_load(words + 3 * LANES);
+    const vector ab = vector_fronts(a, b), cd = vector_fronts(c, d);
+    const vector ac = vector_backs(a, c), bd = vector_backs(b, d);
+    return (philox_batch){
+        {vector_evens(ab, cd), vector_odds(ab, cd), vector_evens(ac, bd), vector_odds(ac, bd)}};
+}
+
+HOT void philox_to_groups(philox_batch batch, vector groups[BATCH]) {
+    const vector *word = batch.word;
+    const vector ab = vector_fronts(word[0], word[1]), cd = vector_backs(word[0], word[1]);
+    const vector ab_rest = vector_evens(word[2], word[3]), cd_rest = vector_odds(word[2], word[3]);
+    groups[0] = vector_evens(ab, ab_rest);
+    groups[1] = vector_odds(ab, ab_rest);
+    groups[2] = vector_evens(cd, cd_rest);
+    groups[3] = vector_odds(cd, cd_rest);
+}
+
+/* The position among such vectors' groups of the one in a lane of words 0 and 1. */
+HOT uint32_t philox_group_of(uint32_t lane) {
+    return lane % 4 * VECTOR_GROUPS + lane / 4;
+}
+
+/* From, and to, vectors that all have their lanes in the same order. */
+HOT philox_batch philox_cross(philox_batch batch) {
+    batch.word[2] = vector_cross(batch.word[2]);
+    batch.word[3] = vector_cross(batch.word[3]);
     return batch;
-}
-
-/* From vectors in which each 128 bits are one counter. */
-HOT philox_batch philox_from_groups(const vector counters[BATCH]) {
-    philox_batch batch;
-    UNROLLED for (int half = 0; half < HALVES; half++) {
-        pairs *word = batch.word[half];
-        word[0] = (pairs)counters[2 * half];
-        word[2] = (pairs)counters[2 * half + 1];
-        pairs_transpose(&word[0], &word[2]);
-        word[1] = word[0] >> 32;
-        word[3] = word[2] >> 32;
-    }
-    return batch;
-}
-
-/* The position among such vectors' groups of a 64-bit lane's counter. */
-HOT uint32_t philox_group_of(uint32_t half, uint32_t lane) {
-    return (2 * half + lane % 2) * VECTOR_GROUPS + lane / 2;
-}
-
-HOT void philox_to_groups(philox_batch batch, vector blocks[BATCH]) {
-    UNROLLED for (int half = 0; half < HALVES; half++) {
-        const pairs *word = batch.word[half];
-        pairs low = pairs_join(word[0], word[1]), high = pairs_join(word[2], word[3]);
-        pairs_transpose(&low, &high);
-        blocks[2 * half] = (vector)low;
-        blocks[2 * half + 1] = (vector)high;
-    }
-}
-
-/* For a counter in each lane of a vector, the even ones in the first half: a vector for each of
- * the blocks' four words. */
-HOT void philox_to_words(philox_batch batch, vector words[BATCH]) {
-    UNROLLED for (int i = 0; i < BATCH; i++) words[i] =
-        (vector)pairs_join(batch.word[0][i], batch.word[1][i]);
 }
 
 #endif

@@ -11,6 +11,8 @@ const cpu_kernels candy_cpu_table = {
     .recolour = candy_cpu_recolour,
     .survey_tiles = candy_cpu_survey_tiles,
     .recolour_tiles = candy_cpu_recolour_tiles,
-    .survey_flock = candy_cpu_survey_flock,
-    .recolour_across = candy_cpu_recolour_across,
+    .mark_flock = candy_cpu_mark_flock,
+    .tally_flock = candy_cpu_tally_flock,
+    .recolour_flock = candy_cpu_recolour_flock,
+    .close_flock = candy_cpu_close_flock,
 };

@@ -1,8 +1,7 @@
 /* Surveying and recolouring the active tiles of a field. */
 #include "cpu/field.h"
+#include "cpu/kernels/counting.h"
 #include "cpu/kernels/mark.h"
-
-#include "model/radius.h"
 
 /* A tile's sizes. The common ones are constants where this is passed by value. */
 typedef struct shape {
@@ -167,7 +166,7 @@ static candy_wide radius_of(const cpu_field *field, uint32_t index, const uint32
         if (!vector_any(vector_load(map + word))) continue;
         vector moments[3];
         uint32_t lanes[3][LANES];
-        candy_radius_moments(vector_load(map + word), &moments[0], &moments[1], &moments[2]);
+        count_moments(vector_load(map + word), &moments[0], &moments[1], &moments[2]);
         memcpy(lanes, moments, sizeof lanes);
         radius += candy_radius_of_rows(layout, candy_layout_tile_place(layout, corner, word), LANES,
                                        lanes[0], lanes[1], lanes[2]);
@@ -250,7 +249,7 @@ void candy_cpu_recolour_tiles(const cpu_field *field, size_t first, size_t end, 
     const cpu_dice *dice = &field->tools->dice;
     const uint32_t words = field->layout->tile_words;
     /* A tile that is one batch, with a coin to toss, is cheaper whole than through a list. */
-    if (dice->draw->direct && dice->planes == 1 && words == 4 * LANES) {
+    if (dice->coin && words == 4 * LANES) {
         candy_cpu_recolour_whole_tiles(field, first, end, lattice, step);
         return;
     }

@@ -1,5 +1,5 @@
 /* A vector of words, as wide as the instructions that this file is compiled for. The portable
- * form uses only the compiler's generic vectors. */
+ * form needs only the compiler's generic vectors. */
 #ifndef CANDY_CPU_VECTOR_H
 #define CANDY_CPU_VECTOR_H
 
@@ -7,11 +7,13 @@
 #include <stdint.h>
 #include <string.h>
 
-#if defined(__AVX512F__)
+#if defined(__SSE2__)
 #include <immintrin.h>
+#endif
+
+#if defined(__AVX512F__)
 #define VECTOR_BYTES 64
 #elif defined(__AVX2__)
-#include <immintrin.h>
 #define VECTOR_BYTES 32
 #else
 #define VECTOR_BYTES 16
@@ -56,6 +58,13 @@ HOT vector vector_fill(uint32_t word) {
     return (vector){0} + word;
 }
 
+/* Each lane's own number. */
+HOT vector vector_lanes(void) {
+    vector lanes;
+    UNROLLED for (uint32_t lane = 0; lane < LANES; lane++) lanes[lane] = lane;
+    return lanes;
+}
+
 /* The "or" of all words. */
 HOT uint32_t vector_fold(vector value) {
     quad parts[VECTOR_GROUPS], all = {0};
@@ -74,38 +83,62 @@ HOT bool vector_any(vector value) {
 #endif
 }
 
+/* A bit for each word that is not 0. */
+HOT uint32_t vector_nonzero(vector value) {
+#if VECTOR_BYTES == 64
+    return _mm512_test_epi32_mask((__m512i)value, (__m512i)value);
+#elif VECTOR_BYTES == 32
+    return (uint32_t)_mm256_movemask_ps((__m256)(value == 0)) ^ 0xff;
+#else
+    return vector_fold((vector)(value != 0) & (vector){1, 2, 4, 8});
+#endif
+}
+
+/* Within every 128 bits, words i and j of `a` and then words k and l of `b`. */
+#if VECTOR_BYTES == 64
+#define VECTOR_PICK(a, i, j, b, k, l)                                                              \
+    ((vector)_mm512_shuffle_ps((__m512)(a), (__m512)(b), _MM_SHUFFLE(l, k, j, i)))
+#elif VECTOR_BYTES == 32
+#define VECTOR_PICK(a, i, j, b, k, l)                                                              \
+    ((vector)_mm256_shuffle_ps((__m256)(a), (__m256)(b), _MM_SHUFFLE(l, k, j, i)))
+#elif defined(__SSE2__)
+#define VECTOR_PICK(a, i, j, b, k, l)                                                              \
+    ((vector)_mm_shuffle_ps((__m128)(a), (__m128)(b), _MM_SHUFFLE(l, k, j, i)))
+#else
+#define VECTOR_PICK(a, i, j, b, k, l) ((vector){(a)[i], (a)[j], (b)[k], (b)[l]})
+#endif
+
+HOT vector vector_evens(vector a, vector b) {
+    return VECTOR_PICK(a, 0, 2, b, 0, 2);
+}
+
+HOT vector vector_odds(vector a, vector b) {
+    return VECTOR_PICK(a, 1, 3, b, 1, 3);
+}
+
+HOT vector vector_fronts(vector a, vector b) {
+    return VECTOR_PICK(a, 0, 1, b, 0, 1);
+}
+
+HOT vector vector_backs(vector a, vector b) {
+    return VECTOR_PICK(a, 2, 3, b, 2, 3);
+}
+
+/* Swaps the middle two of every four words. */
+HOT vector vector_cross(vector a) {
+    return VECTOR_PICK(a, 0, 2, a, 1, 3);
+}
+
 /* The full products of the low halves of `a` with a 32-bit factor. */
-HOT pairs pairs_multiply(pairs a, uint32_t factor) {
+HOT vector pairs_multiply(pairs a, uint32_t factor) {
 #if VECTOR_BYTES == 64
-    return (pairs)_mm512_mul_epu32((__m512i)a, _mm512_set1_epi64(factor));
+    return (vector)_mm512_mul_epu32((__m512i)a, (__m512i)vector_fill(factor));
 #elif VECTOR_BYTES == 32
-    return (pairs)_mm256_mul_epu32((__m256i)a, _mm256_set1_epi64x(factor));
+    return (vector)_mm256_mul_epu32((__m256i)a, (__m256i)vector_fill(factor));
+#elif defined(__SSE2__)
+    return (vector)_mm_mul_epu32((__m128i)a, (__m128i)vector_fill(factor));
 #else
-    return (a & UINT32_MAX) * factor;
-#endif
-}
-
-/* The low halves of `low` and `high` side by side. */
-HOT pairs pairs_join(pairs low, pairs high) {
-#if VECTOR_BYTES == 32
-    return (pairs)_mm256_blend_epi32((__m256i)low, (__m256i)(high << 32), 0xaa);
-#else
-    return (low & UINT32_MAX) | high << 32;
-#endif
-}
-
-/* Within every 128 bits, turns (a0 a1), (b0 b1) into (a0 b0), (a1 b1). Its own inverse. */
-HOT void pairs_transpose(pairs *a, pairs *b) {
-    const pairs x = *a, y = *b;
-#if VECTOR_BYTES == 64
-    *a = (pairs)_mm512_unpacklo_epi64((__m512i)x, (__m512i)y);
-    *b = (pairs)_mm512_unpackhi_epi64((__m512i)x, (__m512i)y);
-#elif VECTOR_BYTES == 32
-    *a = (pairs)_mm256_unpacklo_epi64((__m256i)x, (__m256i)y);
-    *b = (pairs)_mm256_unpackhi_epi64((__m256i)x, (__m256i)y);
-#else
-    *a = (pairs){x[0], y[0]};
-    *b = (pairs){x[1], y[1]};
+    return (vector)((a & UINT32_MAX) * factor);
 #endif
 }
 

@@ -1,9 +1,10 @@
-candy_module(cpu SOURCES backend.c box.c box_pass.c field.c field_pool.c flock.c kernels.c team.c
+candy_module(cpu SOURCES backend.c box.c box_pass.c field.c field_pool.c flock.c flock_setup.c
+                         kernels.c team.c
              LINK Threads::Threads)
 
 # kernels/ is compiled once for each set of vector instructions; kernels.c chooses at run time.
 function(candy_cpu_variant name)
-    candy_module(cpu_${name} SOURCES kernels/draw.c kernels/flock_step.c kernels/flock_survey.c
+    candy_module(cpu_${name} SOURCES kernels/draw.c kernels/flock_mark.c kernels/flock_step.c
                                      kernels/mark.c kernels/recolour.c kernels/table.c
                                      kernels/tiles.c)
     target_compile_definitions(candy_cpu_${name} PRIVATE CPU_VARIANT="${name}")

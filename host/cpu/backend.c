@@ -101,7 +101,7 @@ static candy_status run(void *context, uint64_t first, uint64_t count, uint64_t 
     do {
         backend->done = (double)*took;
         const uint64_t lattice = first + *took, left = count - *took;
-        if (flock->memory) {
+        if (flock->memory && left >= flock->fewest) {
             CANDY_TRY(candy_flock_run(flock, lattice, left, took, error));
         } else {
             CANDY_TRY(backend->calls->begin(backend->state, lattice, error));
@@ -130,7 +130,9 @@ static candy_status equip(cpu_backend *backend, candy_error *error) {
     if (!candy_flock_suits(job)) return CANDY_OK;
     backend->flock =
         (cpu_flock){.tools = tools, .job = backend->job, .handover = take_over, .context = backend};
-    return candy_flock_init(&backend->flock, error);
+    CANDY_TRY(candy_flock_init(&backend->flock, error));
+    backend->job->side_by_side = backend->flock.capacity;
+    return CANDY_OK;
 }
 
 static candy_status open_backend(candy_job *job, void **opened, candy_error *error) {

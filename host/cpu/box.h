@@ -8,7 +8,7 @@
 #include "cpu/state.h"
 
 /* A column is stepped in segments of this many rows, and frozen ones are skipped. */
-enum { BOX_SEGMENT_ROWS = 512 };
+enum { BOX_SEGMENT_ROWS = 1024 };
 
 typedef struct cpu_box {
     const cpu_tools *tools;

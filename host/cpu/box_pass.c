@@ -1,6 +1,7 @@
 /* One pass over a box, segment by segment, shared among the team. */
 #include <string.h>
 
+#include "base/counts.h"
 #include "cpu/box.h"
 #include "model/edge.h"
 
@@ -14,8 +15,11 @@ enum {
 typedef struct cursor {
     cpu_box *box;
     size_t column;
-    candy_place place;
+    candy_place place; /* of the column's first row */
+    uint64_t group;    /* the first of the column's slice, where x is 0 */
     uint64_t unstable;
+    cpu_marker *mark;
+    cpu_run run;
     cpu_stencil stencil;
     _Alignas(64) uint32_t map[MAP_SIZE];
     uint32_t edge[3][CANDY_MAX_PLANES * EDGE_PITCH]; /* left, own and right, with ghost sites */
@@ -27,19 +31,21 @@ static bool is_periodic(const cpu_box *box) {
 
 void candy_box_fill_ghosts(const cpu_box *box, uint32_t *column) {
     const candy_layout *layout = box->layout;
-    const size_t rows = layout->places[CANDY_AT_ROW];
-    for (uint32_t plane = 0; plane < layout->planes; plane++, column += box->pitch) {
+    const size_t rows = layout->places[CANDY_AT_ROW], ghosts = layout->kappa - 1;
+    const uint32_t *const end = column + layout->planes * box->pitch;
+    for (; column < end; column += box->pitch) {
         if (layout->dim == 1) {
             candy_edge_ends(column[0], column[rows > 1 ? rows - 2 : 0], layout->used,
                             is_periodic(box), column - 1, column + rows - 1, column + rows);
-        } else if (is_periodic(box)) {
-            for (size_t j = 1; j < layout->kappa; j++) {
-                *(column - j) = column[rows - j];
-                column[rows - 1 + j] = column[j - 1];
-            }
-        } else {
+        } else if (!is_periodic(box)) {
             column[-1] = ~column[0];
             column[rows] = ~column[rows - 1];
+        } else if (ghosts == 2) { /* spares the usual case two calls */
+            memcpy(column - 2, column + rows - 2, 2 * sizeof *column);
+            memcpy(column + rows, column, 2 * sizeof *column);
+        } else {
+            memcpy(column - ghosts, column + rows - ghosts, ghosts * sizeof *column);
+            memcpy(column + rows, column, ghosts * sizeof *column);
         }
     }
 }
@@ -66,11 +72,11 @@ static bool flag_near(const uint8_t *own, size_t stride, size_t at, size_t size,
 
 /* A new chain must hold a site that was just recoloured. The last word and the last segment can
  * be narrower than a chain, so the search goes two of them each way. */
-static bool may_be_unstable(const cursor *at, size_t segment) {
+static bool is_near_change(const cursor *at, size_t segment) {
     const cpu_box *box = at->box;
     const candy_layout *layout = box->layout;
     const uint8_t *own = box->changed + at->column * box->segments + segment;
-    if (*own || flag_near(own, 1, segment, box->segments, 2) ||
+    if (flag_near(own, 1, segment, box->segments, 2) ||
         flag_near(own, box->segments, at->place.at[CANDY_AT_WORD], layout->places[CANDY_AT_WORD],
                   2))
         return true;
@@ -90,7 +96,10 @@ static cpu_far far_column(const cursor *at, uint32_t axis, ptrdiff_t distance) {
         ((ptrdiff_t)around(here, distance, size) - (ptrdiff_t)here) * (ptrdiff_t)stride, 0};
 }
 
-static void aim_far(cursor *at) {
+/* At the first column of a slice, or of a thread's share. */
+static void enter_slice(cursor *at) {
+    const uint64_t *stride = at->box->layout->stride, *place = at->place.at;
+    at->group = place[CANDY_AT_Z] * stride[CANDY_AT_Z] + place[CANDY_AT_W] * stride[CANDY_AT_W];
     for (uint32_t axis = CANDY_AT_Z; axis < at->stencil.dim; axis++) {
         for (ptrdiff_t j = 1; j < at->stencil.kappa; j++) {
             at->stencil.behind[axis - CANDY_AT_Z][j - 1] = far_column(at, axis, -j);
@@ -117,26 +126,13 @@ static void copy_ends(cursor *at, const uint32_t *first, uint32_t rows) {
     }
 }
 
-static void aim_sides(cursor *at, const uint32_t *own, uint32_t rows) {
-    const cpu_box *box = at->box;
-    const candy_layout *layout = box->layout;
+/* Near an end of the rows, unless they wrap round in whole words. */
+static void aim_at_ends(cursor *at, const uint32_t *first, uint32_t rows) {
+    const candy_layout *layout = at->box->layout;
     const size_t across = layout->places[CANDY_AT_WORD], word = at->place.at[CANDY_AT_WORD];
-    const size_t stride = layout->dim == 1 ? 1 : layout->planes * box->pitch;
-    cpu_stencil *stencil = &at->stencil;
-    stencil->own = stencil->centre = stencil->left = stencil->right = (cpu_column){own, box->pitch};
-    stencil->sites = UINT32_MAX;
-    if (layout->dim == 1) {
-        stencil->left.words--;
-        stencil->right.words++;
-        return;
-    }
-    const uint32_t *first = own - word * stride;
-    stencil->left.words = first + around(word, -1, across) * stride;
-    stencil->right.words = first + around(word, 1, across) * stride;
-    if (is_periodic(box) && layout->used == 32) return;
-
     const bool sees_spare_bits = word + 2 == across && layout->used < layout->kappa - 1;
     if (word > 0 && word + 1 < across && !sees_spare_bits) return;
+    cpu_stencil *stencil = &at->stencil;
     copy_ends(at, first, rows);
     if (word == 0) stencil->left = (cpu_column){at->edge[0], EDGE_PITCH};
     if (word + 2 == across) stencil->right = (cpu_column){at->edge[1], EDGE_PITCH};
@@ -147,55 +143,71 @@ static void aim_sides(cursor *at, const uint32_t *own, uint32_t rows) {
     }
 }
 
-static cpu_run run_at(cursor *at, size_t segment, uint32_t step, uint32_t *to) {
+static inline void aim_stencil(cursor *at) {
     const cpu_box *box = at->box;
-    const size_t row = segment * BOX_SEGMENT_ROWS, left = box->layout->places[CANDY_AT_ROW] - row;
-    at->place.at[CANDY_AT_ROW] = row;
-    return (cpu_run){
-        .counter = candy_draw_counter(box->moment.lattice, step,
-                                      candy_layout_group(box->layout, at->place)),
-        .group_stride = box->layout->stride[CANDY_AT_ROW],
-        .from = box_column(box, box->now, at->column) + row,
-        .to = box_column(box, to, at->column) + row,
-        .plane_stride = box->pitch,
-        .rows = left < BOX_SEGMENT_ROWS ? (uint32_t)left : BOX_SEGMENT_ROWS,
-    };
+    const candy_layout *layout = box->layout;
+    const size_t across = layout->places[CANDY_AT_WORD], word = at->place.at[CANDY_AT_WORD];
+    const size_t pitch = box->pitch, stride = layout->planes * pitch, turn = (across - 1) * stride;
+    const uint32_t *own = at->run.from, *left = word > 0 ? own - stride : own + turn,
+                   *right = word + 1 < across ? own + stride : own - turn;
+    if (layout->dim == 1) left = own - 1, right = own + 1;
+    cpu_stencil *stencil = &at->stencil;
+    stencil->own.words = own;
+    stencil->left = (cpu_column){left, pitch};
+    stencil->centre = (cpu_column){own, pitch};
+    stencil->right = (cpu_column){right, pitch};
+    stencil->sites = UINT32_MAX;
+    if (layout->dim > 1 && (!is_periodic(box) || layout->used < 32))
+        aim_at_ends(at, own - word * stride, at->run.rows);
 }
 
-static bool randomise_segment(cursor *at, size_t segment) {
+static inline void aim_run(cursor *at, size_t segment, uint32_t *to) {
+    const cpu_box *box = at->box;
+    const size_t row = segment * BOX_SEGMENT_ROWS;
+    cpu_run *run = &at->run;
+    run->group =
+        at->group + at->place.at[CANDY_AT_WORD] + row / CANDY_GROUP_WORDS * run->group_stride;
+    run->from = box_column(box, box->now, at->column) + row;
+    run->to = to + (run->from - box->now);
+    run->rows = (uint32_t)candy_least(box->layout->places[CANDY_AT_ROW] - row, BOX_SEGMENT_ROWS);
+}
+
+static inline bool randomise_segment(cursor *at, size_t segment) {
     const cpu_tools *tools = at->box->tools;
-    const cpu_run run = run_at(at, segment, CANDY_STEP_OF_START, at->box->now);
-    memset(at->map, 0xff, run.rows * sizeof *at->map);
-    memset(at->map + run.rows, 0, CPU_MAX_BATCH * sizeof *at->map);
-    tools->kernels->recolour(&tools->dice, &run, at->map);
+    aim_run(at, segment, at->box->now);
+    memset(at->map, 0xff, at->run.rows * sizeof *at->map);
+    memset(at->map + at->run.rows, 0, CPU_MAX_BATCH * sizeof *at->map);
+    tools->kernels->recolour(&tools->dice, &at->run, at->map);
     return true;
 }
 
 /* Returns whether it wrote to `next`. A segment that is skipped is the same in both copies,
  * since it was copied unchanged the last time that it was visited. */
-static bool step_segment(cursor *at, size_t segment) {
-    cpu_box *box = at->box;
-    const cpu_kernels *kernels = box->tools->kernels;
-    uint8_t *changing = box->changing + at->column * box->segments + segment;
-    *changing = false;
-    if (!may_be_unstable(at, segment)) return false;
+static inline bool step_segment(cursor *at, size_t segment) {
+    const cpu_box *box = at->box;
+    const size_t flag = at->column * box->segments + segment;
+    if (!box->changed[flag] && !is_near_change(at, segment)) {
+        box->changing[flag] = false;
+        return false;
+    }
 
-    const cpu_run run = run_at(at, segment, box->moment.time + 1, box->next);
-    aim_sides(at, run.from, run.rows);
-    kernels->mark(&at->stencil, run.rows, at->map);
-    if (run.rows % CPU_MAX_BATCH != 0)
-        memset(at->map + run.rows, 0, CPU_MAX_BATCH * sizeof *at->map);
+    aim_run(at, segment, box->next);
+    aim_stencil(at);
+    const uint32_t rows = at->run.rows;
+    at->mark(&at->stencil, rows, at->map);
+    if (rows % CPU_MAX_BATCH != 0) memset(at->map + rows, 0, CPU_MAX_BATCH * sizeof *at->map);
     if (box->layout->dim == 1 && segment + 1 == box->segments)
-        at->map[run.rows - 1] &= candy_bits_low(box->layout->used);
+        at->map[rows - 1] &= candy_bits_low(box->layout->used);
 
+    const cpu_kernels *kernels = box->tools->kernels;
     const uint64_t unstable = box->moment.last
-                                  ? kernels->count(at->map, run.rows)
-                                  : kernels->recolour(&box->tools->dice, &run, at->map);
+                                  ? kernels->count(at->map, rows)
+                                  : kernels->recolour(&box->tools->dice, &at->run, at->map);
     at->unstable += unstable;
-    *changing = unstable > 0;
+    box->changing[flag] = unstable > 0;
     if (box->touched) {
         uint32_t *touched = box->touched + at->column * box->pitch + segment * BOX_SEGMENT_ROWS;
-        for (uint32_t row = 0; row < run.rows; row++) touched[row] |= at->map[row];
+        for (uint32_t row = 0; row < rows; row++) touched[row] |= at->map[row];
     }
     return !box->moment.last;
 }
@@ -208,7 +220,8 @@ static bool splits_columns(const cpu_box *box) {
 typedef bool segment_work(cursor *at, size_t segment);
 
 /* Works on the segments first .. end - 1, numbered through all columns. */
-static inline void walk(cursor *at, size_t first, size_t end, segment_work *work, uint32_t *copy) {
+static inline __attribute__((always_inline)) void walk(cursor *at, size_t first, size_t end,
+                                                       segment_work *work, uint32_t *copy) {
     const cpu_box *box = at->box;
     const candy_layout *layout = box->layout;
     const size_t across = layout->places[CANDY_AT_WORD], deep = layout->places[CANDY_AT_Z];
@@ -221,7 +234,7 @@ static inline void walk(cursor *at, size_t first, size_t end, segment_work *work
         at->column = first / box->segments;
         at->place = box_place(box, at->column);
     }
-    aim_far(at);
+    enter_slice(at);
     for (bool wrote = false; first < end; first++) {
         wrote |= work(at, segment);
         if (++segment < box->segments) continue;
@@ -232,17 +245,24 @@ static inline void walk(cursor *at, size_t first, size_t end, segment_work *work
         at->place.at[CANDY_AT_WORD] = 0;
         if (++at->place.at[CANDY_AT_Z] == deep)
             at->place.at[CANDY_AT_Z] = 0, at->place.at[CANDY_AT_W]++;
-        if (first + 1 < end) aim_far(at);
+        if (first + 1 < end) enter_slice(at);
     }
 }
 
-static inline void take_share(cpu_box *box, uint32_t member, segment_work *work, uint32_t *copy) {
+static inline __attribute__((always_inline)) void take_share(cpu_box *box, uint32_t member,
+                                                             segment_work *work, uint32_t *copy) {
     cursor at; /* too large to clear on every step */
     at.box = box;
     at.unstable = 0;
     at.stencil.dim = box->layout->dim;
     at.stencil.kappa = box->layout->kappa;
     at.stencil.planes = box->layout->planes;
+    at.stencil.walls = !is_periodic(box);
+    at.stencil.own.plane_stride = at.run.plane_stride = box->pitch;
+    at.mark = box->tools->kernels->marker(&at.stencil);
+    at.run.group_stride = box->layout->stride[CANDY_AT_ROW];
+    const uint32_t step = copy == box->now ? CANDY_STEP_OF_START : box->moment.time + 1;
+    box->tools->kernels->begin_runs(&box->tools->dice, box->moment.lattice, step, &at.run);
     const size_t total = box->columns * box->segments;
     if (!box->shared) {
         walk(&at, 0, total, work, copy);

@@ -1,60 +1,10 @@
 #include "cpu/flock.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/error.h"
 
-enum {
-
-    FLOCK_WORDS = 4096, /* a plane, so that a flock stays close to the processor */
-    LEAST_CAPACITY = 64,
-    WINDOW_SITES = 64,
-    MOST_GATHERED = 1 << 18, /* keeps each field of cpu_sums from overflowing */
-    FEWEST_LONG_LIVED = 4    /* fewer do better alone */
-};
-
-/* A flock does not censor, so none of its lattices may be able to escape. */
-bool candy_flock_suits(const candy_job *job) {
-    const candy_layout *layout = &job->plan->layout;
-    const uint64_t sites = layout->geometry == CANDY_SPREAD ? WINDOW_SITES : layout->size[0];
-    if (candy_cutoff_of(&job->plan->study).most < sites || layout->layers > layout->planes)
-        return false;
-    return candy_plan_fits_window(job->plan) ||
-           (layout->dim == 1 && layout->size[0] <= 32 * FLOCK_MOST_COLUMNS);
-}
-
-candy_status candy_flock_init(cpu_flock *flock, candy_error *error) {
-    const candy_layout *layout = &flock->tools->plan->layout;
-    flock->window = layout->geometry == CANDY_SPREAD;
-    flock->columns = CANDY_GROUP_WORDS * (flock->window ? 1 : (uint32_t)layout->group_count);
-    flock->first = flock->window;
-    flock->end = flock->window ? 3 : (uint32_t)layout->places[CANDY_AT_ROW];
-    flock->capacity =
-        (FLOCK_WORDS / flock->columns + LEAST_CAPACITY - 1) / LEAST_CAPACITY * LEAST_CAPACITY;
-    const size_t pitch = flock->pitch = flock->capacity + CPU_MAX_LANES;
-    const size_t plane_words = pitch * layout->planes;
-    const size_t bytes =
-        ((flock->columns + 3) * plane_words + (flock->columns + 4) * pitch) * sizeof(uint32_t);
-    flock->memory = aligned_alloc(CPU_MAX_LANES * sizeof(uint32_t), bytes);
-    flock->earlier = calloc(flock->capacity, sizeof *flock->earlier);
-    flock->sums = calloc(FLOCK_SPAN, sizeof *flock->sums);
-    if (!flock->memory || !flock->earlier || !flock->sums) return CANDY_OUT_OF_MEMORY(error);
-    flock->words = memset(flock->memory, 0, bytes);
-    flock->ends = flock->words + flock->columns * plane_words;
-    flock->maps = flock->ends + 3 * plane_words;
-    flock->lattices = flock->maps + flock->columns * pitch;
-    flock->counts = flock->lattices + pitch;
-    flock->radii = flock->counts + pitch;
-    flock->sizes = flock->radii + pitch;
-    return CANDY_OK;
-}
-
-void candy_flock_destroy(cpu_flock *flock) {
-    free(flock->memory);
-    free(flock->earlier);
-    free(flock->sums);
-}
+enum { MOST_GATHERED = 1 << 18 }; /* keeps each field of cpu_sums from overflowing */
 
 /* Every lattice is entered among the totals as one that dies: each step that it takes adds 1 to
  * its stopping time t, and 2t + 1 to the square of that. The others are corrected as they leave. */
@@ -151,8 +101,7 @@ static void gather(cpu_flock *flock, uint64_t first, uint32_t count) {
         candy_tally_totals(&flock->job->tally, first + slot)->sum[CANDY_TOTAL_LATTICES] +=
             (count - 1 - slot) / CANDY_BLOCKS + 1;
     for (uint32_t column = 0; column < flock->columns; column++) {
-        if (!start->words && column < flock->end)
-            fill(flock->maps + column * flock->pitch, count, UINT32_MAX);
+        if (!start->words) fill(flock->maps + column * flock->pitch, count, flock->sites[column]);
         for (uint32_t plane = 0; plane < start->layers; plane++)
             fill(flock_column(flock, column) + plane * flock->pitch, count,
                  candy_snapshot_words(start, plane, 0)[column]);
@@ -253,7 +202,7 @@ candy_status candy_flock_run(cpu_flock *flock, uint64_t first, uint64_t count, u
 
         if (flock->time % FLOCK_SPAN != FLOCK_SPAN - 1) continue;
         const double done = (double)*took - flock->count * (1 - (double)flock->time / steps);
-        if (job->poll(job, done) != CANDY_CONTINUE || flock->count < FEWEST_LONG_LIVED)
+        if (job->poll(job, done) != CANDY_CONTINUE || flock->count < flock->fewest)
             while (flock->count > 0) CANDY_TRY(release(flock, --flock->count, error));
         end_span(flock);
     }

@@ -1,5 +1,6 @@
-/* Many small lattices on the line, one in each lane of a vector: short boxes, and spreads while
- * they fit in a window (see model/plan.h). Each word of a lattice lies in a column of its own. */
+/* Many small lattices, one in each lane of a vector: boxes, and spreads on the line while they fit
+ * in a window (see model/plan.h). Each word of a lattice lies in a column of its own, in the order
+ * of a snapshot's words. */
 #ifndef CANDY_CPU_FLOCK_H
 #define CANDY_CPU_FLOCK_H
 
@@ -9,7 +10,8 @@
 /* Sums are gathered in 64 bits for a span of this many steps before they go to the tally. */
 enum { FLOCK_SPAN = 64 };
 
-enum { FLOCK_MOST_COLUMNS = 128 }; /* a longer box fills the vectors by itself */
+/* In words. A larger box fills the vectors by itself. */
+enum { FLOCK_LONGEST_LINE = 128, FLOCK_MOST_COLUMNS = 1024 };
 
 /* Of one block at one time. */
 typedef struct cpu_sums {
@@ -30,8 +32,10 @@ typedef struct cpu_flock {
     uint32_t columns;    /* whole groups of them */
     uint32_t first, end; /* those that can change */
     uint32_t capacity;
+    uint32_t fewest; /* fewer lattices do better one at a time */
     size_t pitch;
     uint32_t *memory;
+    uint32_t *sites;    /* [column]: the bits that are sites of a box */
     uint32_t *words;    /* [column][plane][pitch] */
     uint32_t *ends;     /* [before, filled, after][plane][pitch] */
     uint32_t *maps;     /* [column][pitch] */
@@ -40,6 +44,9 @@ typedef struct cpu_flock {
     uint32_t *radii;
     uint32_t *sizes;   /* recolourings in the present span */
     uint64_t *earlier; /* those before it, by the lattice's number less the first's */
+
+    /* For each position along y, z and w: the kappa - 1 columns behind, and then those ahead. */
+    cpu_far *far[CANDY_MAX_DIM];
 
     uint64_t base; /* the high bits of every lattice's number */
     uint32_t first_lattice, count, time;
@@ -65,6 +72,11 @@ void candy_flock_flush(cpu_flock *flock);
 
 static inline uint32_t *flock_column(const cpu_flock *flock, size_t column) {
     return flock->words + column * flock->tools->dice.planes * flock->pitch;
+}
+
+static inline size_t flock_column_at(const candy_layout *layout, candy_place place) {
+    return CANDY_GROUP_WORDS * candy_layout_group(layout, place) +
+           place.at[CANDY_AT_ROW] % CANDY_GROUP_WORDS;
 }
 
 /* The sites of a window's two words that are `margin` or more from its ends. */

@@ -39,10 +39,14 @@ typedef struct cpu_far {
 typedef struct cpu_stencil {
     uint32_t dim, kappa, planes;
     uint32_t sites; /* the bits of each word that count */
+    bool walls;     /* some far column may lie past one */
     cpu_column own;
     cpu_column left, centre, right; /* `centre` is `own` with ghosts in its spare bits */
     cpu_far behind[2][CPU_MAX_REACH], ahead[2][CPU_MAX_REACH]; /* [z or w][distance - 1] */
 } cpu_stencil;
+
+/* Writes the stability map of whole vectors of rows. */
+typedef void cpu_marker(const cpu_stencil *stencil, uint32_t rows, uint32_t *unstable);
 
 /* The arguments and results of candy_edge_ends, for many rows. */
 typedef struct cpu_ends {
@@ -52,8 +56,9 @@ typedef struct cpu_ends {
 
 /* Groups in consecutive bands of one column. */
 typedef struct cpu_run {
-    candy_counter counter; /* of the first */
-    uint64_t group_stride;
+    _Alignas(64) unsigned char tossing[10 * 4 * CPU_MAX_LANES]; /* the kernels' own */
+    candy_counter counter;                                      /* of group 0 */
+    uint64_t group, group_stride;
     const uint32_t *from;
     uint32_t *to;
     size_t plane_stride;
@@ -84,10 +89,12 @@ typedef struct cpu_kernels {
     uint32_t lanes;
     void (*prepare)(cpu_dice *dice, const candy_draw *draw, uint32_t planes);
 
-    /* These work on whole vectors of rows. `mark` writes the stability map. */
+    /* These work on whole vectors of rows.  */
     void (*find_ends)(const cpu_ends *ends, uint32_t rows, uint32_t used, bool periodic);
-    void (*mark)(const cpu_stencil *stencil, uint32_t rows, uint32_t *unstable);
+    cpu_marker *(*marker)(const cpu_stencil *stencil); /* for all of its sizes and walls */
     uint64_t (*count)(const uint32_t *unstable, uint32_t rows);
+    /* Once for all runs of a step, when their group_stride is set. */
+    void (*begin_runs)(const cpu_dice *dice, uint64_t lattice, uint32_t step, cpu_run *run);
     /* Also counts. The map has zeros from the end of the run to a multiple of four vectors. */
     uint64_t (*recolour)(const cpu_dice *dice, const cpu_run *run, const uint32_t *unstable);
 

@@ -6,6 +6,7 @@
 #include <string.h>
 #include <time.h>
 
+#include "base/counts.h"
 #include "base/error.h"
 #include "base/machine.h"
 
@@ -101,12 +102,15 @@ static bool claim_snapshot(crew *all, candy_snapshot *snapshot) {
     return found;
 }
 
-/* Claims shrink towards the end, so that the workers finish together. */
-static candy_range claim_range(crew *all, uint64_t wanted) {
+/* Claims shrink towards the end, so that the workers finish together. Until then, they are at least
+ * what the back end runs side by side. */
+static candy_range claim_range(const worker *self) {
+    crew *all = self->crew;
     const uint64_t workers = all->assignment->workers;
     pthread_mutex_lock(&all->lock);
-    const uint64_t fair = all->unclaimed / (4 * workers) + 1;
-    const uint64_t most = workers == 1 ? UINT64_MAX : wanted < fair ? wanted : fair;
+    const uint64_t by_time = candy_least(self->claim, all->unclaimed / (4 * workers) + 1);
+    const uint64_t by_width = candy_least(self->job.side_by_side, all->unclaimed / workers);
+    const uint64_t most = workers == 1 ? UINT64_MAX : by_time > by_width ? by_time : by_width;
     candy_range range = candy_ranges_first_gap(&all->begun, all->supply);
     if (range.end - range.first > most) range.end = range.first + most;
     all->supply.first = range.end;
@@ -145,7 +149,7 @@ static candy_status work(worker *self) {
             CANDY_TRY(settle(self, lattice));
             continue;
         }
-        const candy_range range = claim_range(all, self->claim);
+        const candy_range range = claim_range(self);
         if (range.first == range.end) break;
         CANDY_TRY(run_range(self, range));
     } while (goes_on(all));

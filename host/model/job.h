@@ -24,6 +24,9 @@ struct candy_job {
     /* Takes over the snapshot of a lattice that was stopped in mid-flight. */
     candy_status (*suspend)(candy_job *job, candy_snapshot *snapshot, candy_error *error);
 
+    /* Set on opening by a back end that runs this many lattices at once faster than fewer. */
+    uint64_t side_by_side;
+
     uint64_t tile_visits, device_waits;
 };
 

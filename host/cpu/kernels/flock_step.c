@@ -1,10 +1,39 @@
-/* What follows a flock's survey: new colours, and closing the gaps that the dead leave. */
+/* What follows the marking of a flock: sums, new colours, and closing the gaps that the dead leave.
+ */
 #include "cpu/flock.h"
 #include "cpu/kernels/names.h"
 #include "cpu/kernels/philox.h"
 
 #define CANDY_WORD vector
 #include "model/rule.h"
+
+uint32_t candy_cpu_tally_flock(const cpu_flock *flock, cpu_sums *sums) {
+    typedef uint64_t halves __attribute__((vector_size(sizeof(cpu_sums))));
+    const uint32_t *const counts = flock->counts, *const radii = flock->radii,
+                          *const lattices = flock->lattices;
+    uint32_t *const sizes = flock->sizes;
+    vector living = {0};
+    for (size_t slot = 0, count = flock->count; slot < count; slot += LANES) {
+        const vector present = (vector)(vector_lanes() < (uint32_t)(count - slot));
+        const vector unstable = vector_load(counts + slot) & present;
+        const vector alive = (vector)(unstable != 0) & 1;
+        living += alive;
+        vector_store(sizes + slot, vector_load(sizes + slot) + unstable);
+
+        const philox_batch terms = {
+            {alive, unstable, unstable * unstable, vector_load(radii + slot) & present}};
+        vector by_lattice[BATCH];
+        philox_to_groups(philox_cross(terms), by_lattice);
+        UNROLLED for (uint32_t lane = 0; lane < LANES; lane++) {
+            cpu_sums *block = &sums[lattices[slot + lane] % CANDY_BLOCKS];
+            const quad term = quad_load((const quad *)by_lattice + philox_group_of(lane));
+            quad_store(block, (quad)((halves)quad_load(block) + (halves)term));
+        }
+    }
+    uint32_t total = 0;
+    UNROLLED for (uint32_t lane = 0; lane < LANES; lane++) total += living[lane];
+    return total;
+}
 
 /* The same group of every lattice. */
 typedef struct across {
@@ -23,10 +52,19 @@ HOT void paint(uint32_t *words, size_t stride, const uint32_t *maps, size_t pitc
                                                 vector_load(maps + i * pitch)));
 }
 
-HOT void toss_across(const cpu_dice *dice, across group, size_t skip) {
+HOT bool any_unstable(across group, size_t slot, size_t batches) {
+    vector any = {0};
+    UNROLLED for (size_t i = 0; i < BATCH * batches; i++) any |=
+        vector_load(group.maps + i % BATCH * group.pitch + slot + i / BATCH * LANES);
+    return vector_any(any);
+}
+
+/* Looking for groups with nothing to draw pays only where a lattice has `many`. */
+HOT void toss_across(const cpu_dice *dice, across group, size_t skip, bool many) {
     const philox_keys *keys = (const philox_keys *)dice->keys;
     const philox_lead lead = philox_prepare(keys, group.counters, VARIES_3);
     for (size_t slot = 0; slot < group.count; slot += ABREAST * LANES) {
+        if (many && !any_unstable(group, slot, ABREAST)) continue;
         philox_batch drawn[ABREAST];
         UNROLLED for (size_t i = 0; i < ABREAST; i++) drawn[i].word[3] =
             vector_cross(vector_load(group.lattices + slot + i * LANES));
@@ -39,11 +77,11 @@ HOT void toss_across(const cpu_dice *dice, across group, size_t skip) {
 
 HOT void draw_across(const cpu_dice *dice, across group) {
     for (size_t slot = 0; slot < group.count; slot += LANES) {
+        if (!any_unstable(group, slot, 1)) continue;
         philox_batch unstable, drawn[CANDY_MAX_PLANES];
-        vector any = {0};
-        UNROLLED for (size_t i = 0; i < BATCH; i++) any |= unstable.word[i] =
+        UNROLLED for (size_t i = 0; i < BATCH; i++) unstable.word[i] =
             vector_load(group.maps + i * group.pitch + slot);
-        if (!vector_any(any)) continue;
+
         unstable = philox_cross(unstable);
         group.counters.word[3] = vector_cross(vector_load(group.lattices + slot));
         candy_cpu_draw(dice, &group.counters, &unstable, drawn);
@@ -64,9 +102,9 @@ void candy_cpu_recolour_flock(const cpu_flock *flock, uint32_t step) {
         if (!dice->coin)
             draw_across(dice, group);
         else if (flock->window)
-            toss_across(dice, group, 1);
+            toss_across(dice, group, 1, false);
         else
-            toss_across(dice, group, 0);
+            toss_across(dice, group, 0, flock->columns > 2 * CANDY_GROUP_WORDS);
     }
 }
 

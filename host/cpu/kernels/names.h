@@ -15,9 +15,10 @@ void candy_cpu_draw(const cpu_dice *dice, const struct philox_batch *counters,
     KERNEL(candy_cpu_draw);
 void candy_cpu_find_ends(const cpu_ends *ends, uint32_t rows, uint32_t used, bool periodic)
     KERNEL(candy_cpu_find_ends);
-void candy_cpu_mark(const cpu_stencil *stencil, uint32_t rows, uint32_t *unstable)
-    KERNEL(candy_cpu_mark);
+cpu_marker *candy_cpu_marker(const cpu_stencil *stencil) KERNEL(candy_cpu_marker);
 uint64_t candy_cpu_count(const uint32_t *unstable, uint32_t rows) KERNEL(candy_cpu_count);
+void candy_cpu_begin_runs(const cpu_dice *dice, uint64_t lattice, uint32_t step, cpu_run *run)
+    KERNEL(candy_cpu_begin_runs);
 uint64_t candy_cpu_recolour(const cpu_dice *dice, const cpu_run *run, const uint32_t *unstable)
     KERNEL(candy_cpu_recolour);
 void candy_cpu_recolour_list(const cpu_dice *dice, cpu_list *list, uint32_t count)

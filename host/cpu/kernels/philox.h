@@ -51,8 +51,8 @@ HOT philox_batch philox_round(philox_batch in, uint32_t taken, const vector key[
         if (!(taken >> from & 1)) continue;
         const vector even = pairs_multiply((pairs)in.word[from], factors[from / 2]);
         const vector odd = pairs_multiply((pairs)in.word[from] >> 32, factors[from / 2]);
-        out.word[to] ^= vector_odds(even, odd);
-        out.word[to + 1] = vector_evens(even, odd);
+        out.word[to] = vector_hold(out.word[to] ^ vector_odds(even, odd));
+        out.word[to + 1] = vector_hold(vector_evens(even, odd));
     }
     return out;
 }

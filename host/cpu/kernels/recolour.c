@@ -26,66 +26,68 @@ HOT void paint(uint32_t *to, const uint32_t *from, const uint32_t *map, philox_b
     vector colours[BATCH];
     philox_to_groups(drawn, colours);
     UNROLLED for (size_t i = 0; i < BATCH_WORDS; i += LANES) {
-        if (i >= words) break;
+        if (i >= words) continue;
         vector_store(to + i, candy_rule_recolour(vector_load(from + i), colours[i / LANES],
                                                  vector_load(map + i)));
     }
 }
 
-HOT vector group_positions(void) {
-    vector positions;
-    UNROLLED for (uint32_t lane = 0; lane < LANES; lane++) positions[lane] = philox_group_of(lane);
-    return positions;
-}
-
-/* Two equally likely colours, in a run whose groups' numbers differ only in their low 32 bits. */
+/* For two equally likely colours and groups below 2^32: what the runs of a step have in common. */
 typedef struct tossing {
-    const philox_keys *keys;
     philox_lead lead;
-    vector groups, advance;
-    const uint32_t *from, *map;
-    uint32_t *to;
+    vector groups, advance; /* of a run from group 0: its first batch; from one to the next */
 } tossing;
 
-HOT uint64_t toss(tossing *run, size_t row, size_t batches, size_t words) {
+_Static_assert(sizeof(tossing) <= sizeof(((cpu_run *)0)->tossing), "room in a run");
+
+void candy_cpu_begin_runs(const cpu_dice *dice, uint64_t lattice, uint32_t step, cpu_run *run) {
+    const candy_counter counter = run->counter = candy_draw_counter(lattice, step, 0);
+    const uint32_t stride = (uint32_t)run->group_stride;
+    tossing *common = (tossing *)run->tossing;
+    common->lead =
+        philox_prepare((const philox_keys *)dice->keys, philox_fill(counter.word), VARIES_0);
+    UNROLLED for (uint32_t lane = 0; lane < LANES; lane++) common->groups[lane] =
+        philox_group_of(lane) * stride;
+    common->advance = vector_fill(LANES * stride);
+}
+
+HOT uint64_t toss(const cpu_dice *dice, const tossing *common, vector *groups, size_t batches,
+                  size_t words, uint32_t *to, const uint32_t *from, const uint32_t *map) {
     philox_batch drawn[ABREAST];
     UNROLLED for (size_t i = 0; i < batches; i++) {
-        drawn[i].word[0] = run->groups;
-        run->groups += run->advance;
+        drawn[i].word[0] = *groups;
+        *groups += common->advance;
     }
-    const uint64_t count = count_words(run->map + row, batches * BATCH_WORDS);
+    const uint64_t count = count_words(map, batches * BATCH_WORDS);
     if (__builtin_expect(count == 0, 0)) {
-        copy_words(run->to + row, run->from + row, words);
+        copy_words(to, from, words);
         return 0;
     }
-    philox(run->keys, &run->lead, VARIES_0, batches, drawn);
-    UNROLLED for (size_t i = 0; i < batches; i++, row += BATCH_WORDS)
-        paint(run->to + row, run->from + row, run->map + row, drawn[i], words - i * BATCH_WORDS);
+    philox((const philox_keys *)dice->keys, &common->lead, VARIES_0, batches, drawn);
+    UNROLLED for (size_t i = 0, row = 0; i < batches; i++, row += BATCH_WORDS)
+        paint(to + row, from + row, map + row, drawn[i], words - row);
     return count;
 }
 
 static uint64_t toss_run(const cpu_dice *dice, const cpu_run *run, const uint32_t *map) {
-    const philox_keys *keys = (const philox_keys *)dice->keys;
-    const uint32_t stride = (uint32_t)run->group_stride;
-    tossing state = {keys,
-                     philox_prepare(keys, philox_fill(run->counter.word), VARIES_0),
-                     run->counter.word[0] + group_positions() * stride,
-                     vector_fill(LANES * stride),
-                     run->from,
-                     map,
-                     run->to};
+    const tossing *common = (const tossing *)run->tossing;
+    vector groups = common->groups + (uint32_t)run->group;
+    const uint32_t *const from = run->from;
+    uint32_t *const to = run->to;
     const size_t rows = run->rows, abreast = (size_t)ABREAST * BATCH_WORDS;
     uint64_t total = 0;
     size_t row = 0;
-    for (; row + abreast <= rows; row += abreast) total += toss(&state, row, ABREAST, abreast);
+    for (; row + abreast <= rows; row += abreast)
+        total += toss(dice, common, &groups, ABREAST, abreast, to + row, from + row, map + row);
     for (; row < rows; row += BATCH_WORDS)
-        total += toss(&state, row, 1, candy_least(rows - row, BATCH_WORDS));
+        total += toss(dice, common, &groups, 1, candy_least(rows - row, BATCH_WORDS), to + row,
+                      from + row, map + row);
     return total;
 }
 
 static uint64_t draw_run(const cpu_dice *dice, const cpu_run *run, const uint32_t *map) {
     /* Words 0 and 1 of a counter are one number, with the group in its low bits. */
-    const uint64_t first = run->counter.word[0] | (uint64_t)run->counter.word[1] << 32,
+    const uint64_t first = run->group | (uint64_t)run->counter.word[1] << 32,
                    advance = LANES * run->group_stride;
     philox_batch counters = philox_fill(run->counter.word);
     UNROLLED for (uint32_t lane = 0; lane < LANES; lane++) {
@@ -116,7 +118,7 @@ static uint64_t draw_run(const cpu_dice *dice, const cpu_run *run, const uint32_
 }
 
 uint64_t candy_cpu_recolour(const cpu_dice *dice, const cpu_run *run, const uint32_t *unstable) {
-    const bool narrow = run->counter.word[0] + run->rows / 4 * run->group_stride <= UINT32_MAX;
+    const bool narrow = run->group + run->rows / 4 * run->group_stride <= UINT32_MAX;
     return (dice->coin && narrow ? toss_run : draw_run)(dice, run, unstable);
 }
 

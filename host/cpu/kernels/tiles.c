@@ -118,9 +118,9 @@ HOT void mark_tile(const cpu_field *field, shape tile, gathered ready, cpu_stenc
             stencil->left.words = ready.left + at;
             stencil->right.words = ready.right + at;
             if (__builtin_constant_p(tile.kappa))
-                mark(stencil, tile.dim, tile.kappa, tile.planes, tile.rows, map + at);
+                mark(stencil, tile.dim, tile.kappa, tile.planes, false, tile.rows, map + at);
             else
-                candy_cpu_mark(stencil, tile.rows, map + at);
+                candy_cpu_marker(stencil)(stencil, tile.rows, map + at);
         }
     }
 }
@@ -131,6 +131,7 @@ HOT void prepare_stencil(const cpu_field *field, cpu_stencil *stencil) {
     stencil->kappa = layout->kappa;
     stencil->planes = layout->planes;
     stencil->sites = UINT32_MAX;
+    stencil->walls = false;
     stencil->own.plane_stride = field->scratch_plane;
     stencil->centre.plane_stride = layout->tile_words;
     stencil->left.plane_stride = stencil->right.plane_stride =

@@ -20,7 +20,11 @@
 #endif
 
 #define HOT static inline __attribute__((always_inline))
+#ifdef __clang__ /* which takes GCC's form to mean exactly that many copies */
+#define UNROLLED _Pragma("unroll")
+#else
 #define UNROLLED _Pragma("GCC unroll 32")
+#endif
 
 enum { LANES = VECTOR_BYTES / 4, VECTOR_GROUPS = LANES / 4 };
 
@@ -36,6 +40,15 @@ HOT vector vector_load(const void *from) {
 
 HOT void vector_store(void *to, vector value) {
     memcpy(to, &value, sizeof value);
+}
+
+/* The same value, computed by now and kept in a register. The compiler would otherwise load it
+ * again for each use, or put off its computation and keep the operands. */
+HOT vector vector_hold(vector value) {
+#if defined(__SSE2__)
+    __asm__("" : "+v"(value));
+#endif
+    return value;
 }
 
 HOT quad quad_load(const void *from) {

@@ -1,0 +1,110 @@
+/* Which studies run in flocks, and a flock's memory. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/counts.h"
+#include "base/error.h"
+#include "cpu/flock.h"
+
+enum {
+    FLOCK_WORDS = 4096, /* a plane, so that a flock stays close to the processor */
+    LEAST_CAPACITY = 64,
+    WINDOW_SITES = 64,
+    LONG_COLUMN = 128, /* rows, from which a box runs as fast alone */
+    FEWEST_WINDOWS = 4
+};
+
+/* A flock does not censor, so none of its lattices may be able to escape. */
+bool candy_flock_suits(const candy_job *job) {
+    const candy_layout *layout = &job->plan->layout;
+    const uint64_t most = candy_cutoff_of(&job->plan->study).most, *size = layout->size;
+    if (layout->layers > layout->planes) return false;
+    if (layout->geometry == CANDY_SPREAD)
+        return most >= WINDOW_SITES && candy_plan_fits_window(job->plan);
+    const uint64_t rows = layout->places[CANDY_AT_ROW];
+    return (layout->dim == 1 ? rows <= FLOCK_LONGEST_LINE : rows < LONG_COLUMN) &&
+           layout->group_count <= FLOCK_MOST_COLUMNS / CANDY_GROUP_WORDS &&
+           most >= size[0] * size[1] * size[2] * size[3];
+}
+
+/* Compares the vectors that a step takes. A flock takes two for each column, however few lattices
+ * it has. A box alone takes four at a time along its own columns. Turning to a column, or to the
+ * next step of a flock, costs as much as six. */
+static uint32_t fewest_worth_a_flock(const cpu_flock *flock) {
+    if (flock->window) return FEWEST_WINDOWS;
+    const uint64_t *places = flock->tools->plan->layout.places,
+                   lanes = flock->tools->kernels->lanes;
+    const uint64_t alone = places[CANDY_AT_WORD] * places[CANDY_AT_Z] * places[CANDY_AT_W] *
+                           (candy_round_up(places[CANDY_AT_ROW], 4 * lanes) / lanes + 6);
+    return (uint32_t)((2 * flock->columns + 6) / alone + 1);
+}
+
+static cpu_far far_column(const cpu_flock *flock, uint32_t axis, uint64_t at, int64_t distance) {
+    const candy_layout *layout = &flock->tools->plan->layout;
+    const uint64_t side = layout->places[axis], moved = at + (uint64_t)distance;
+    if (layout->geometry != CANDY_BOX_PERIODIC && moved >= side) return (cpu_far){0, UINT32_MAX};
+    candy_place from = {{0}}, to = {{0}};
+    from.at[axis] = at;
+    to.at[axis] = (moved + side) % side;
+    return (cpu_far){flock_column(flock, flock_column_at(layout, to)) -
+                         flock_column(flock, flock_column_at(layout, from)),
+                     0};
+}
+
+static candy_status lay_out_box(cpu_flock *flock, candy_error *error) {
+    const candy_layout *layout = &flock->tools->plan->layout;
+    for (uint32_t column = 0; column < flock->columns; column++) {
+        candy_place place = candy_layout_place(layout, column / CANDY_GROUP_WORDS);
+        place.at[CANDY_AT_ROW] += column % CANDY_GROUP_WORDS;
+        flock->sites[column] = candy_layout_sites(layout, place);
+    }
+    const int64_t reach = layout->kappa - 1;
+    for (uint32_t axis = CANDY_AT_ROW; axis < CANDY_MAX_DIM; axis++) {
+        cpu_far *far = flock->far[axis] =
+            calloc(layout->size[axis], 2 * (size_t)reach * sizeof(cpu_far));
+        if (!far) return CANDY_OUT_OF_MEMORY(error);
+        for (uint64_t at = 0; axis < layout->dim && at < layout->size[axis]; at++) {
+            for (int64_t j = 1; j <= reach; j++) *far++ = far_column(flock, axis, at, -j);
+            for (int64_t j = 1; j <= reach; j++) *far++ = far_column(flock, axis, at, j);
+        }
+    }
+    return CANDY_OK;
+}
+
+candy_status candy_flock_init(cpu_flock *flock, candy_error *error) {
+    const candy_layout *layout = &flock->tools->plan->layout;
+    flock->window = layout->geometry == CANDY_SPREAD;
+    flock->columns = CANDY_GROUP_WORDS * (flock->window ? 1 : (uint32_t)layout->group_count);
+    flock->first = flock->window;
+    flock->end = flock->window      ? 3
+                 : layout->dim == 1 ? (uint32_t)layout->places[CANDY_AT_ROW]
+                                    : flock->columns;
+    flock->capacity = (uint32_t)candy_round_up(FLOCK_WORDS / flock->columns, LEAST_CAPACITY);
+    flock->fewest = fewest_worth_a_flock(flock);
+    const size_t pitch = flock->pitch = flock->capacity + CPU_MAX_LANES;
+    const size_t plane_words = pitch * layout->planes;
+    const size_t bytes =
+        ((flock->columns + 3) * plane_words + (flock->columns + 4) * pitch) * sizeof(uint32_t);
+    flock->memory = aligned_alloc(CPU_MAX_LANES * sizeof(uint32_t), bytes);
+    flock->sites = calloc(flock->columns, sizeof *flock->sites);
+    flock->earlier = calloc(flock->capacity, sizeof *flock->earlier);
+    flock->sums = calloc(FLOCK_SPAN, sizeof *flock->sums);
+    if (!flock->memory || !flock->sites || !flock->earlier || !flock->sums)
+        return CANDY_OUT_OF_MEMORY(error);
+    flock->words = memset(flock->memory, 0, bytes);
+    flock->ends = flock->words + flock->columns * plane_words;
+    flock->maps = flock->ends + 3 * plane_words;
+    flock->lattices = flock->maps + flock->columns * pitch;
+    flock->counts = flock->lattices + pitch;
+    flock->radii = flock->counts + pitch;
+    flock->sizes = flock->radii + pitch;
+    return flock->window ? CANDY_OK : lay_out_box(flock, error);
+}
+
+void candy_flock_destroy(cpu_flock *flock) {
+    free(flock->memory);
+    free(flock->sites);
+    free(flock->earlier);
+    free(flock->sums);
+    for (uint32_t axis = 0; axis < CANDY_MAX_DIM; axis++) free(flock->far[axis]);
+}

@@ -4,9 +4,10 @@ candy_module(cpu SOURCES backend.c box.c box_pass.c field.c field_pool.c flock.c
 
 # kernels/ is compiled once for each set of vector instructions; kernels.c chooses at run time.
 function(candy_cpu_variant name)
-    candy_module(cpu_${name} SOURCES kernels/draw.c kernels/flock_mark.c kernels/flock_step.c
-                                     kernels/mark.c kernels/recolour.c kernels/table.c
-                                     kernels/tiles.c)
+    candy_module(cpu_${name}
+                 SOURCES kernels/draw.c kernels/flock_mark.c kernels/flock_step.c kernels/mark.c
+                         kernels/radius.c kernels/recolour_run.c kernels/recolour_tiles.c
+                         kernels/survey_tiles.c kernels/table.c)
     target_compile_definitions(candy_cpu_${name} PRIVATE CPU_VARIANT="${name}")
     target_compile_options(candy_cpu_${name} PRIVATE ${ARGN})
 endfunction()

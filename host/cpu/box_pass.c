@@ -21,6 +21,7 @@ typedef struct cursor {
     cpu_marker *mark;
     cpu_run run;
     cpu_stencil stencil;
+    cpu_far behind[2][CPU_MAX_REACH], ahead[2][CPU_MAX_REACH]; /* along z and w */
     _Alignas(64) uint32_t map[MAP_SIZE];
     uint32_t edge[3][CANDY_MAX_PLANES * EDGE_PITCH]; /* left, own and right, with ghost sites */
 } cursor;
@@ -100,10 +101,10 @@ static cpu_far far_column(const cursor *at, uint32_t axis, ptrdiff_t distance) {
 static void enter_slice(cursor *at) {
     const uint64_t *stride = at->box->layout->stride, *place = at->place.at;
     at->group = place[CANDY_AT_Z] * stride[CANDY_AT_Z] + place[CANDY_AT_W] * stride[CANDY_AT_W];
-    for (uint32_t axis = CANDY_AT_Z; axis < at->stencil.dim; axis++) {
+    for (uint32_t axis = CANDY_AT_Z; axis < at->box->layout->dim; axis++) {
         for (ptrdiff_t j = 1; j < at->stencil.kappa; j++) {
-            at->stencil.behind[axis - CANDY_AT_Z][j - 1] = far_column(at, axis, -j);
-            at->stencil.ahead[axis - CANDY_AT_Z][j - 1] = far_column(at, axis, j);
+            at->behind[axis - CANDY_AT_Z][j - 1] = far_column(at, axis, -j);
+            at->ahead[axis - CANDY_AT_Z][j - 1] = far_column(at, axis, j);
         }
     }
 }
@@ -254,7 +255,10 @@ static inline __attribute__((always_inline)) void take_share(cpu_box *box, uint3
     cursor at; /* too large to clear on every step */
     at.box = box;
     at.unstable = 0;
-    at.stencil.dim = box->layout->dim;
+    at.stencil.rows_are_y = box->layout->dim > 1;
+    at.stencil.far_axes = box->layout->dim > 2 ? box->layout->dim - 2 : 0;
+    for (uint32_t axis = 0; axis < at.stencil.far_axes; axis++)
+        at.stencil.far[axis] = (cpu_axis){at.behind[axis], at.ahead[axis]};
     at.stencil.kappa = box->layout->kappa;
     at.stencil.planes = box->layout->planes;
     at.stencil.walls = !is_periodic(box);

@@ -12,8 +12,8 @@ static void destroy(void *state) {
     cpu_field *field = state;
     if (!field) return;
     void *const blocks[] = {field->word_faces, field->group_offsets, field->scratch, field->surveys,
-                            field->tiles,      field->words,         field->table,   field->active,
-                            field->waking,     field->maps,          field->faces,   field};
+                            field->tiles,      field->word_block,    field->table,   field->active,
+                            field->waking,     field->map_block,     field->faces,   field};
     for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++) free(blocks[i]);
 }
 
@@ -26,6 +26,10 @@ static void lay_out_scratch(cpu_field *field) {
     for (uint32_t axis = CANDY_AT_Z; axis < CANDY_MAX_DIM; axis++) {
         const size_t ghosts = axis < layout->dim ? reach : 0;
         field->scratch_strides[axis] = stride;
+        for (size_t j = 1; j <= ghosts; j++) {
+            field->behind[axis - CANDY_AT_Z][j - 1].offset = -(ptrdiff_t)(j * stride);
+            field->ahead[axis - CANDY_AT_Z][j - 1].offset = (ptrdiff_t)(j * stride);
+        }
         first += ghosts * stride;
         stride *= layout->tile[axis] + 2 * ghosts;
     }
@@ -41,6 +45,7 @@ static candy_status create(const cpu_tools *tools, void **state, candy_error *er
     if (!field) return CANDY_OUT_OF_MEMORY(error);
     field->tools = tools;
     field->layout = layout;
+    field->tile_pitch = (size_t)layout->layers * layout->tile_words;
     lay_out_scratch(field);
     const size_t members = candy_team_size(tools->team);
     const size_t scratch_bytes = 2 * members * field->scratch_words * sizeof *field->scratch;
@@ -57,8 +62,7 @@ static candy_status create(const cpu_tools *tools, void **state, candy_error *er
         const uint32_t row = word % CANDY_GROUP_WORDS;
         const candy_place place = candy_layout_tile_place(layout, (candy_place){{0}}, word - row);
         const uint32_t alone[CANDY_GROUP_WORDS] = {row == 0, row == 1, row == 2, row == 3};
-        field->word_faces[word] =
-            (candy_layout_group_faces(layout, layout->dim, place, alone) & ~3U) | FIELD_UNSTABLE;
+        field->word_faces[word] = candy_layout_group_faces(layout, layout->dim, place, alone) & ~3U;
         field->group_offsets[word / CANDY_GROUP_WORDS] = candy_layout_group(layout, place);
     }
     *state = field;
@@ -116,11 +120,19 @@ static size_t share_start(const cpu_field *field, uint32_t member) {
     return field->active_count * member / candy_team_size(field->tools->team);
 }
 
+static inline cpu_survey survey_part(const cpu_field *field, uint32_t member, size_t first,
+                                     size_t end) {
+    const cpu_kernels *kernels = field->tools->kernels;
+    uint32_t *scratch = field->scratch + 2 * field->scratch_words * member;
+    const uint64_t unstable = kernels->survey_tiles(field, scratch, first, end);
+    return (cpu_survey){unstable,
+                        field->moment.recorded ? kernels->radius_of_tiles(field, first, end) : 0};
+}
+
 static void survey_share(void *context, uint32_t member) {
     cpu_field *field = context;
-    field->surveys[member] = field->tools->kernels->survey_tiles(
-        field, field->scratch + 2 * field->scratch_words * member, share_start(field, member),
-        share_start(field, member + 1), field->moment.recorded);
+    field->surveys[member] =
+        survey_part(field, member, share_start(field, member), share_start(field, member + 1));
 }
 
 static void recolour_share(void *context, uint32_t member) {
@@ -134,10 +146,8 @@ static cpu_survey survey(void *state, cpu_moment moment, uint64_t *tile_visits) 
     cpu_field *field = state;
     *tile_visits += field->active_count;
     cpu_team *team = team_for(field);
-    if (!team)
-        return field->tools->kernels->survey_tiles(field, field->scratch, 0, field->active_count,
-                                                   moment.recorded);
     field->moment = moment;
+    if (!team) return survey_part(field, 0, 0, field->active_count);
     candy_team_run(team, survey_share, field);
     cpu_survey total = {0};
     for (uint32_t member = 0; member < candy_team_size(team); member++) {
@@ -147,34 +157,40 @@ static cpu_survey survey(void *state, cpu_moment moment, uint64_t *tile_visits) 
     return total;
 }
 
-static size_t wake(cpu_field *field, size_t count, uint32_t tile) {
-    if (field->tiles[tile].woken == field->round) return count;
-    field->tiles[tile].woken = field->round;
-    field->waking[count] = tile;
-    return count + 1;
+/* Makes the tiles that the recolouring has reached for the first time. */
+static candy_status make_neighbours(cpu_field *field, uint32_t tile, uint32_t faces,
+                                    candy_error *error) {
+    for (; faces; faces &= faces - 1) {
+        const candy_place corner = candy_layout_beside(
+            field->layout, field_corner(&field->tiles[tile]), candy_bits_lowest(faces));
+        uint32_t made;
+        CANDY_TRY(candy_field_tile(field, corner, &made, error));
+    }
+    return CANDY_OK;
 }
 
 /* The next active list: the recoloured tiles, and those whose faces the recolouring reached. */
 static candy_status wake_tiles(cpu_field *field, candy_error *error) {
+    const size_t entries = field->active_count;
+    const uint32_t round = ++field->round;
     size_t count = 0;
-    field->round++;
-    for (size_t entry = 0; entry < field->active_count; entry++) {
-        field->waking[count] = field->active[entry];
-        const bool unstable = field->faces[entry] != 0;
-        field->tiles[field->active[entry]].woken = unstable ? field->round : 0;
-        count += unstable;
+    for (size_t entry = 0; entry < entries; entry++) {
+        const uint32_t tile = field->active[entry], faces = field->faces[entry];
+        const uint32_t missing = faces & field->tiles[tile].missing;
+        if (missing) CANDY_TRY(make_neighbours(field, tile, missing, error));
+        field->waking[count] = tile;
+        field->tiles[tile].woken = faces ? round : 0;
+        count += faces != 0;
     }
-    for (size_t entry = 0; entry < field->active_count; entry++) {
-        const uint32_t tile = field->active[entry];
-        for (uint32_t faces = field->faces[entry] % FIELD_UNSTABLE; faces; faces &= faces - 1) {
-            const uint32_t face = candy_bits_lowest(faces);
-            uint32_t other = field->tiles[tile].neighbours[face];
-            if (other == FIELD_NO_TILE) {
-                const candy_place corner = field_corner(&field->tiles[tile]);
-                CANDY_TRY(candy_field_tile(field, candy_layout_beside(field->layout, corner, face),
-                                           &other, error));
-            }
-            count = wake(field, count, other);
+    cpu_tile *const tiles = field->tiles;
+    const uint32_t *const active = field->active, *const reached = field->faces;
+    uint32_t *const waking = field->waking;
+    for (size_t entry = 0; entry < entries; entry++) {
+        const uint32_t *const neighbours = tiles[active[entry]].neighbours;
+        for (uint32_t faces = reached[entry] % FIELD_UNSTABLE; faces; faces &= faces - 1) {
+            const uint32_t other = waking[count] = neighbours[candy_bits_lowest(faces)];
+            count += tiles[other].woken != round;
+            tiles[other].woken = round;
         }
     }
     uint32_t *const spent = field->active;

@@ -15,8 +15,9 @@ typedef struct cpu_tile {
     uint64_t group; /* its first, which also names it */
     uint32_t at[CANDY_MAX_DIM];
     uint32_t neighbours[CANDY_FACES];
-    uint32_t woken; /* the last round in which it was put on the active list */
-    uint32_t slot;  /* in the table */
+    uint32_t missing; /* a bit for each face with no neighbour yet */
+    uint32_t woken;   /* the last round in which it was put on the active list */
+    uint32_t slot;    /* in the table */
 } cpu_tile;
 
 typedef struct cpu_field {
@@ -31,25 +32,29 @@ typedef struct cpu_field {
     size_t scratch_strides[CANDY_MAX_DIM]; /* along z and w */
     size_t scratch_plane, scratch_first;   /* a plane's words; where the tile begins in it */
     size_t scratch_words;                  /* each member of the team has two copies */
+    cpu_far behind[2][CPU_MAX_REACH], ahead[2][CPU_MAX_REACH]; /* along z and w */
     uint32_t *scratch;
     cpu_survey *surveys; /* one for each member */
 
     size_t count, capacity;
     cpu_tile *tiles;
-    uint32_t *words; /* [tile][layer][tile_words] */
-    uint32_t *table; /* twice the capacity: tiles by the hash of their group */
+    uint32_t *words;   /* [tile][layer][tile_words] */
+    size_t tile_pitch; /* the words of all its layers */
+    uint32_t *table;   /* twice the capacity: tiles by the hash of their group */
 
     size_t active_count, map_capacity;
-    uint32_t *active, *waking;
-    uint32_t *maps;  /* [entry of active][tile_words] */
-    uint32_t *faces; /* [entry of active] */
+    uint32_t *active, *waking; /* with room for one more than the capacity */
+    uint32_t *maps;            /* [entry of active][tile_words] */
+    uint32_t *faces;           /* [entry of active] */
     uint32_t round;
+
+    void *word_block, *map_block; /* the allocations that hold `words` and `maps` */
 
     cpu_moment moment; /* of the phase that the team is in */
 } cpu_field;
 
 static inline uint32_t *field_words(const cpu_field *field, size_t tile) {
-    return field->words + tile * field->layout->layers * field->layout->tile_words;
+    return field->words + tile * field->tile_pitch;
 }
 
 static inline candy_place field_corner(const cpu_tile *tile) {

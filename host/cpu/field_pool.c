@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "cpu/field.h"
 
-enum { FIRST_CAPACITY = 2 };
+enum { FIRST_CAPACITY = 2, CACHE_LINE = 64 };
 
 void candy_field_clear(cpu_field *field) {
     for (size_t tile = 0; tile < field->count; tile++)
@@ -30,6 +30,19 @@ static void *resize(void *block, size_t bytes, bool *failed) {
     return larger ? larger : block;
 }
 
+/* The same for `words`, which begin on a cache line of `*block`, and of which the first `kept` are
+ * kept. Unlike a new aligned block, realloc moves a large one without copying it. */
+static uint32_t *resize_lines(void **block, uint32_t *words, size_t kept, size_t count,
+                              bool *failed) {
+    const size_t offset = words ? (size_t)((char *)words - (char *)*block) : 0;
+    char *const larger = realloc(*block, count * sizeof *words + CACHE_LINE);
+    *failed |= !larger;
+    if (!larger) return words;
+    *block = larger;
+    void *const line = larger + -(uintptr_t)larger % CACHE_LINE;
+    return line == larger + offset ? line : memmove(line, larger + offset, kept * sizeof *words);
+}
+
 static candy_status outgrown(const cpu_field *field, candy_error *error) {
     return CANDY_FAIL(error, CANDY_NO_MEMORY,
                       "a lattice has outgrown the %s that it may take; lower --steps or --threads, "
@@ -52,11 +65,11 @@ static candy_status grow(cpu_field *field, candy_error *error) {
     const size_t list = capacity * sizeof(uint32_t);
     bool failed = false;
     field->tiles = resize(field->tiles, capacity * sizeof *field->tiles, &failed);
-    field->words =
-        resize(field->words, list * field->layout->layers * field->layout->tile_words, &failed);
+    field->words = resize_lines(&field->word_block, field->words, field->count * field->tile_pitch,
+                                capacity * field->tile_pitch, &failed);
     field->table = resize(field->table, 2 * list, &failed);
-    field->active = resize(field->active, list, &failed);
-    field->waking = resize(field->waking, list, &failed);
+    field->active = resize(field->active, list + sizeof(uint32_t), &failed);
+    field->waking = resize(field->waking, list + sizeof(uint32_t), &failed);
     field->faces = resize(field->faces, list, &failed);
     if (failed) return outgrown(field, error);
 
@@ -73,8 +86,8 @@ candy_status candy_field_reserve_maps(cpu_field *field, candy_error *error) {
     if (field->active_count <= field->map_capacity) return CANDY_OK;
     const size_t capacity = field->active_count + field->active_count / 2;
     bool failed = false;
-    field->maps =
-        resize(field->maps, capacity * field->layout->tile_words * sizeof *field->maps, &failed);
+    field->maps = resize_lines(&field->map_block, field->maps, 0,
+                               capacity * field->layout->tile_words, &failed);
     if (failed) return outgrown(field, error);
     field->map_capacity = capacity;
     return CANDY_OK;
@@ -99,7 +112,12 @@ static void link_neighbours(cpu_field *field, uint32_t tile, candy_place corner)
             candy_layout_group(layout, candy_layout_beside(layout, corner, face));
         const uint32_t other = tile > 0 ? field->table[find_slot(field, group)] : FIELD_NO_TILE;
         field->tiles[tile].neighbours[face] = other;
-        if (other != FIELD_NO_TILE) field->tiles[other].neighbours[face ^ 1] = tile;
+        if (other == FIELD_NO_TILE) {
+            field->tiles[tile].missing |= 1U << face;
+        } else {
+            field->tiles[other].neighbours[face ^ 1] = tile;
+            field->tiles[other].missing &= ~(1U << (face ^ 1));
+        }
     }
 }
 

@@ -79,6 +79,12 @@ static inline size_t flock_column_at(const candy_layout *layout, candy_place pla
            place.at[CANDY_AT_ROW] % CANDY_GROUP_WORDS;
 }
 
+static inline cpu_axis flock_axis(const cpu_flock *flock, uint32_t axis, size_t position) {
+    const size_t reach = flock->tools->plan->layout.kappa - 1;
+    const cpu_far *behind = flock->far[axis] + 2 * reach * position;
+    return (cpu_axis){behind, behind + reach};
+}
+
 /* The sites of a window's two words that are `margin` or more from its ends. */
 static inline uint32_t flock_inside(uint32_t word, uint32_t margin) {
     return word == 0 ? UINT32_MAX << margin : UINT32_MAX >> margin;

@@ -29,20 +29,27 @@ typedef struct cpu_column {
     size_t plane_stride;
 } cpu_column;
 
-/* A column at some distance along z or w. */
+/* The column at some distance along an axis. */
 typedef struct cpu_far {
     ptrdiff_t offset; /* from the own column */
     uint32_t wall;    /* all ones if it lies past a wall */
 } cpu_far;
 
-/* A column and all that its stability depends on. Its ghost rows are in place. */
+/* The kappa - 1 columns on either side along one axis, the nearest first. */
+typedef struct cpu_axis {
+    const cpu_far *behind, *ahead;
+} cpu_axis;
+
+/* A column and all that its stability depends on. */
 typedef struct cpu_stencil {
-    uint32_t dim, kappa, planes;
+    uint32_t kappa, planes;
+    bool rows_are_y; /* then its ghost rows are in place; otherwise no chain runs along them */
+    bool walls;      /* some far column may lie past one */
+    uint32_t far_axes;
     uint32_t sites; /* the bits of each word that count */
-    bool walls;     /* some far column may lie past one */
     cpu_column own;
     cpu_column left, centre, right; /* `centre` is `own` with ghosts in its spare bits */
-    cpu_far behind[2][CPU_MAX_REACH], ahead[2][CPU_MAX_REACH]; /* [z or w][distance - 1] */
+    cpu_axis far[CANDY_MAX_DIM - 1];
 } cpu_stencil;
 
 /* Writes the stability map of whole vectors of rows. */
@@ -65,21 +72,6 @@ typedef struct cpu_run {
     uint32_t rows; /* whole vectors are read and written */
 } cpu_run;
 
-/* Groups from anywhere, gathered so that only those with unstable sites cost random numbers. */
-enum { CPU_LIST_SIZE = 128 };
-typedef struct cpu_list {
-    _Alignas(64) candy_counter counters[CPU_LIST_SIZE];
-    uint32_t unstable[CPU_LIST_SIZE][4];
-    uint32_t *words[CPU_LIST_SIZE];
-    size_t plane_stride;
-} cpu_list;
-
-/* What a search for chains found. */
-typedef struct cpu_survey {
-    uint64_t unstable;
-    candy_wide radius;
-} cpu_survey;
-
 struct cpu_field;
 struct cpu_flock;
 struct cpu_sums;
@@ -91,16 +83,18 @@ typedef struct cpu_kernels {
 
     /* These work on whole vectors of rows.  */
     void (*find_ends)(const cpu_ends *ends, uint32_t rows, uint32_t used, bool periodic);
-    cpu_marker *(*marker)(const cpu_stencil *stencil); /* for all of its sizes and walls */
+    cpu_marker *(*marker)(const cpu_stencil *stencil); /* for the fields before `sites` */
     uint64_t (*count)(const uint32_t *unstable, uint32_t rows);
     /* Once for all runs of a step, when their group_stride is set. */
     void (*begin_runs)(const cpu_dice *dice, uint64_t lattice, uint32_t step, cpu_run *run);
     /* Also counts. The map has zeros from the end of the run to a multiple of four vectors. */
     uint64_t (*recolour)(const cpu_dice *dice, const cpu_run *run, const uint32_t *unstable);
 
-    /* Over the entries first .. end - 1 of the field's active list. */
-    cpu_survey (*survey_tiles)(const struct cpu_field *field, uint32_t *scratch, size_t first,
-                               size_t end, bool with_radius);
+    /* Over the entries first .. end - 1 of the field's active list. The survey fills in their maps
+     * and faces, and returns the number of unstable sites. */
+    uint64_t (*survey_tiles)(const struct cpu_field *field, uint32_t *scratch, size_t first,
+                             size_t end);
+    candy_wide (*radius_of_tiles)(const struct cpu_field *field, size_t first, size_t end);
     void (*recolour_tiles)(const struct cpu_field *field, size_t first, size_t end,
                            uint64_t lattice, uint32_t step);
 

@@ -34,6 +34,12 @@ typedef struct cpu_moment {
     bool last;     /* so no recolouring will follow */
 } cpu_moment;
 
+/* What a search for chains found. */
+typedef struct cpu_survey {
+    uint64_t unstable;
+    candy_wide radius;
+} cpu_survey;
+
 typedef struct cpu_state_calls {
     candy_status (*create)(const cpu_tools *tools, void **state, candy_error *error);
     void (*destroy)(void *state);

@@ -31,35 +31,45 @@ CANDY_SHARED int64_t candy_radius_twice(const candy_layout *layout, candy_place 
                      (layout->start_size[axis] - 1));
 }
 
-/* Sums 4 |x - centre of the start|^2 over the sites x of up to 16 rows from `place` on, given their
- * words' moments. The factor makes it an integer, and it fits in 64 bits. */
-CANDY_SHARED uint64_t candy_radius_of_rows(const candy_layout *layout, candy_place place,
-                                           uint32_t rows, const uint32_t *count,
-                                           const uint32_t *sum, const uint32_t *squares) {
-    uint32_t sites = 0, by_row = 0, by_row_squared = 0, along = 0, along_by_row = 0,
-             along_squared = 0;
-    for (uint32_t row = 0; row < rows; row++) {
-        sites += count[row];
-        by_row += row * count[row];
-        by_row_squared += row * row * count[row];
-        along += sum[row];
-        along_by_row += row * sum[row];
-        along_squared += squares[row];
-    }
+/* Over the sites of up to CANDY_RADIUS_ROWS rows, each at a position `along` its word. */
+enum { CANDY_RADIUS_ROWS = 16 };
+typedef struct candy_radius_sums {
+    uint32_t sites, by_row, by_row_squared, along, along_by_row, along_squared;
+} candy_radius_sums;
+
+/* Sums 4 |x - centre of the start|^2 over the sites x of the rows from `place` on. The factor makes
+ * it an integer, and it fits in 64 bits. */
+CANDY_SHARED uint64_t candy_radius_of_sums(const candy_layout *layout, candy_place place,
+                                           candy_radius_sums of) {
     if (layout->dim == 1) { /* a row is 32 places along x */
-        along_squared += 64 * along_by_row + 1024 * by_row_squared;
-        along += 32 * by_row;
-        by_row = by_row_squared = 0;
+        of.along_squared += 64 * of.along_by_row + 1024 * of.by_row_squared;
+        of.along += 32 * of.by_row;
+        of.by_row = of.by_row_squared = 0;
     }
-    uint64_t total = 4 * (uint64_t)(along_squared + by_row_squared);
+    uint64_t total = 4 * (uint64_t)(of.along_squared + of.by_row_squared);
     CANDY_UNROLL
     for (uint32_t axis = 0; axis < CANDY_MAX_DIM; axis++) {
         const uint64_t twice = (uint64_t)candy_radius_twice(layout, place, axis);
-        total += twice * (twice * sites + (uint64_t)4 * (axis == 0   ? along
-                                                         : axis == 1 ? by_row
-                                                                     : 0));
+        const uint64_t inside = axis == 0 ? of.along : axis == 1 ? of.by_row : 0;
+        total += twice * (twice * of.sites + 4 * inside);
     }
     return total;
+}
+
+/* The same, given the moments of each row's word. */
+CANDY_SHARED uint64_t candy_radius_of_rows(const candy_layout *layout, candy_place place,
+                                           uint32_t rows, const uint32_t *count,
+                                           const uint32_t *sum, const uint32_t *squares) {
+    candy_radius_sums of = {0, 0, 0, 0, 0, 0};
+    for (uint32_t row = 0; row < rows; row++) {
+        of.sites += count[row];
+        of.by_row += row * count[row];
+        of.by_row_squared += row * row * count[row];
+        of.along += sum[row];
+        of.along_by_row += row * sum[row];
+        of.along_squared += squares[row];
+    }
+    return candy_radius_of_sums(layout, place, of);
 }
 
 #endif

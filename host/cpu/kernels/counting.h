@@ -7,6 +7,13 @@
 #define CANDY_WORD vector
 #include "model/radius.h"
 
+/* Of all the words together. */
+HOT uint64_t count_words(const uint32_t *map, size_t words) {
+    uint64_t count = 0;
+    UNROLLED for (size_t i = 0; i < words; i += 2) count += candy_bits_count64(pair_load(map + i));
+    return count;
+}
+
 #if VECTOR_BYTES > 16
 
 #if VECTOR_BYTES == 64

@@ -70,7 +70,12 @@ HOT void draw_by_cuts(uniforms *from, const candy_draw *draw, uint32_t planes,
                       const philox_batch *unstable, philox_batch *drawn) {
     const uint32_t cuts = draw->cut_count;
     standing sites[CANDY_MAX_COLOURS - 1];
-    for (uint32_t c = 0; c < cuts; c++) sites[c] = (standing){.tied = *unstable};
+    for (uint32_t c = 0; c < cuts; c++) {
+        UNROLLED for (size_t i = 0; i < BATCH; i++) {
+            sites[c].tied.word[i] = unstable->word[i];
+            sites[c].above.word[i] = vector_hold(vector_fill(0)); /* not by a call of memset */
+        }
+    }
     for (uint32_t bit = 0, more = cuts > 0; more; bit += 2) {
         philox_batch bits[2];
         next_bits(from, 2, bits);

@@ -1,7 +1,7 @@
 /* The stability maps of a flock's lattices, and their counts. */
 #include "cpu/flock.h"
 #include "cpu/kernels/counting.h"
-#include "cpu/kernels/mark.h"
+#include "cpu/kernels/names.h"
 
 /* The common ones are constants where this is passed by value. */
 typedef struct chains {
@@ -92,53 +92,63 @@ HOT void mark_lines(const cpu_flock *flock, chains rule) {
     }
 }
 
-/* The counts are kept in halves of words until all rows are done. */
-HOT void mark_row(const cpu_flock *flock, chains rule, uint32_t dim, bool walls, size_t column,
-                  const cpu_far *const far[CANDY_MAX_DIM]) {
+static void mark_row(const cpu_flock *flock, cpu_marker *mark, cpu_stencil *stencil,
+                     size_t column) {
     const candy_layout *layout = &flock->job->plan->layout;
-    const size_t pitch = flock->pitch, count = flock->count;
+    const size_t pitch = flock->pitch;
     const row words = row_from(flock, flock_column(flock, column), layout->places[CANDY_AT_WORD],
-                               CANDY_GROUP_WORDS * rule.planes * pitch);
-    uint32_t *restrict map = flock->maps + column * pitch, *restrict counts = flock->counts;
-    for (size_t word = 1; word <= words.across; word++, map += CANDY_GROUP_WORDS * pitch) {
-        const cpu_column own = {words.first + (word - 1) * words.stride, pitch},
-                         left = {word_of(words, word - 1), pitch},
-                         centre = {word_of(words, word), pitch},
-                         right = {word_of(words, word + 1), pitch};
-        const vector sites = vector_fill(candy_bits_low(word == words.across ? layout->used : 32));
-        for (ptrdiff_t slot = 0; (size_t)slot < count; slot += LANES) {
-            vector here[CANDY_MAX_PLANES];
-            hold_planes(here, centre, rule.planes, slot);
-            vector stable = stable_along_x(here, left, right, rule.kappa, rule.planes, slot);
-            for (uint32_t axis = 1; axis < dim; axis++)
-                stable &= stable_along_far(here, own, far[axis], far[axis] + rule.kappa - 1, walls,
-                                           rule.kappa, rule.planes, slot);
-            const vector unstable = ~stable & sites;
-            vector_store(map + slot, unstable);
-            vector_store(counts + slot, vector_load(counts + slot) + count_in_halves(unstable));
-        }
+                               CANDY_GROUP_WORDS * layout->planes * pitch);
+    for (size_t word = 1; word <= words.across; word++, column += CANDY_GROUP_WORDS) {
+        stencil->own.words = words.first + (word - 1) * words.stride;
+        stencil->left.words = word_of(words, word - 1);
+        stencil->centre.words = word_of(words, word);
+        stencil->right.words = word_of(words, word + 1);
+        stencil->sites = flock->sites[column];
+        mark(stencil, flock->count, flock->maps + column * pitch);
     }
 }
 
-HOT void mark_boxes(const cpu_flock *flock, chains rule, uint32_t dim, bool walls) {
+/* Two vectors of lattices at a time, which fills a cache line. */
+static void count_boxes(const cpu_flock *flock) {
+    const size_t pitch = flock->pitch;
+    const uint32_t *const end = flock->maps + flock->columns * pitch;
+    for (size_t slot = 0; slot < flock->count; slot += 2 * LANES) {
+        vector halves[2] = {{0}};
+        for (const uint32_t *map = flock->maps; map < end; map += CANDY_GROUP_WORDS * pitch) {
+            UNROLLED for (size_t i = 0; i < 2 * CANDY_GROUP_WORDS; i++) halves[i % 2] +=
+                count_in_halves(vector_load(map + i / 2 * pitch + slot + i % 2 * LANES));
+        }
+        vector_store(flock->counts + slot, add_halves(halves[0]));
+        vector_store(flock->counts + slot + LANES, add_halves(halves[1]));
+    }
+}
+
+/* As a box's columns are marked, except that y too runs from column to column. */
+static void mark_boxes(const cpu_flock *flock) {
     const candy_layout *layout = &flock->job->plan->layout;
-    const uint64_t *places = layout->places;
-    for (size_t slot = 0; slot < flock->count; slot += LANES)
-        vector_store(flock->counts + slot, vector_fill(0));
-    const size_t each = 2 * (rule.kappa - 1);
+    const cpu_column pitched = {NULL, flock->pitch};
+    cpu_stencil stencil = {.kappa = layout->kappa,
+                           .planes = layout->planes,
+                           .walls = layout->geometry != CANDY_BOX_PERIODIC,
+                           .far_axes = layout->dim - 1,
+                           .own = pitched,
+                           .left = pitched,
+                           .centre = pitched,
+                           .right = pitched};
+    cpu_marker *const mark = candy_cpu_marker(&stencil);
+    const uint64_t *const places = layout->places;
     for (size_t w = 0; w < places[CANDY_AT_W]; w++) {
+        stencil.far[2] = flock_axis(flock, CANDY_AT_W, w);
         for (size_t z = 0; z < places[CANDY_AT_Z]; z++) {
+            stencil.far[1] = flock_axis(flock, CANDY_AT_Z, z);
             for (size_t y = 0; y < places[CANDY_AT_ROW]; y++) {
-                const cpu_far *const far[CANDY_MAX_DIM] = {NULL, flock->far[1] + y * each,
-                                                           flock->far[2] + z * each,
-                                                           flock->far[3] + w * each};
-                mark_row(flock, rule, dim, walls,
-                         flock_column_at(layout, (candy_place){{0, y, z, w}}), far);
+                stencil.far[0] = flock_axis(flock, CANDY_AT_ROW, y);
+                mark_row(flock, mark, &stencil,
+                         flock_column_at(layout, (candy_place){{0, y, z, w}}));
             }
         }
     }
-    for (size_t slot = 0; slot < flock->count; slot += LANES)
-        vector_store(flock->counts + slot, add_halves(vector_load(flock->counts + slot)));
+    count_boxes(flock);
 }
 
 /* Adds a word that begins `twice` half-sites from the start's centre. */
@@ -177,33 +187,26 @@ HOT void mark_windows(cpu_flock *flock, chains rule) {
     flock->outgrown = vector_any(outside);
 }
 
-HOT void mark_flock(cpu_flock *flock, chains rule) {
-    const uint32_t dim = flock->job->plan->layout.dim;
+HOT void mark_on_the_line(cpu_flock *flock, chains rule) {
     if (flock->window)
         mark_windows(flock, rule);
-    else if (dim == 1)
-        mark_lines(flock, rule);
     else
-        mark_boxes(flock, rule, dim, true);
+        mark_lines(flock, rule);
 }
 
 void candy_cpu_mark_flock(cpu_flock *flock) {
     const candy_layout *layout = &flock->job->plan->layout;
     const chains rule = {layout->kappa, layout->planes};
-    const bool usual_torus =
-        rule.kappa == 3 && rule.planes == 1 && layout->geometry == CANDY_BOX_PERIODIC;
-    if (usual_torus && layout->dim == 2)
-        mark_boxes(flock, (chains){3, 1}, 2, false);
-    else if (usual_torus && layout->dim == 3)
-        mark_boxes(flock, (chains){3, 1}, 3, false);
+    if (layout->dim > 1)
+        mark_boxes(flock);
     else if (rule.kappa == 3 && rule.planes == 1)
-        mark_flock(flock, (chains){3, 1});
+        mark_on_the_line(flock, (chains){3, 1});
     else if (rule.kappa == 2 && rule.planes == 1)
-        mark_flock(flock, (chains){2, 1});
+        mark_on_the_line(flock, (chains){2, 1});
     else if (rule.planes == 1)
-        mark_flock(flock, (chains){rule.kappa, 1});
+        mark_on_the_line(flock, (chains){rule.kappa, 1});
     else if (rule.planes == 2)
-        mark_flock(flock, (chains){rule.kappa, 2});
+        mark_on_the_line(flock, (chains){rule.kappa, 2});
     else
-        mark_flock(flock, rule);
+        mark_on_the_line(flock, rule);
 }

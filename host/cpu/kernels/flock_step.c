@@ -30,9 +30,7 @@ uint32_t candy_cpu_tally_flock(const cpu_flock *flock, cpu_sums *sums) {
             quad_store(block, (quad)((halves)quad_load(block) + (halves)term));
         }
     }
-    uint32_t total = 0;
-    UNROLLED for (uint32_t lane = 0; lane < LANES; lane++) total += living[lane];
-    return total;
+    return vector_total(living);
 }
 
 /* The same group of every lattice. */

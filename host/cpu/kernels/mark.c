@@ -1,45 +1,47 @@
 /* Finding and counting the unstable sites of a column of words. */
 #include "cpu/kernels/mark.h"
+#include "cpu/kernels/counting.h"
 
 /* Constants let the compiler unroll the common cases. Each has a function of its own, which keeps
  * the set-up of the others out of its way. */
-#define MARKER(name, dim, kappa, planes, walls)                                                    \
+#define MARKER(name, ...)                                                                          \
     __attribute__((noinline)) static void name(const cpu_stencil *stencil, uint32_t rows,          \
                                                uint32_t *unstable) {                               \
-        mark(stencil, dim, kappa, planes, walls, rows, unstable);                                  \
+        mark(stencil, (form){__VA_ARGS__}, rows, unstable);                                        \
     }
+#define ANY_AXES stencil->rows_are_y, true, stencil->far_axes
 
-MARKER(mark_line, 1, 3, 1, false)
-MARKER(mark_plane, 2, 3, 1, false)
-MARKER(mark_space, 3, 3, 1, false)
-MARKER(mark_2_1, stencil->dim, 2, 1, true)
-MARKER(mark_3_1, stencil->dim, 3, 1, true)
-MARKER(mark_4_1, stencil->dim, 4, 1, true)
-MARKER(mark_5_1, stencil->dim, 5, 1, true)
-MARKER(mark_any_1, stencil->dim, stencil->kappa, 1, true)
-MARKER(mark_2_2, stencil->dim, 2, 2, true)
-MARKER(mark_3_2, stencil->dim, 3, 2, true)
-MARKER(mark_any_2, stencil->dim, stencil->kappa, 2, true)
-MARKER(mark_2_any, stencil->dim, 2, stencil->planes, true)
-MARKER(mark_any, stencil->dim, stencil->kappa, stencil->planes, true)
+MARKER(mark_x, 3, 1, false, false, 0)
+MARKER(mark_x_rows, 3, 1, true, false, 0)
+MARKER(mark_x_far, 3, 1, false, false, 1)
+MARKER(mark_x_rows_far, 3, 1, true, false, 1)
+MARKER(mark_x_far_far, 3, 1, false, false, 2)
+MARKER(mark_2_1, 2, 1, ANY_AXES)
+MARKER(mark_3_1, 3, 1, ANY_AXES)
+MARKER(mark_4_1, 4, 1, ANY_AXES)
+MARKER(mark_5_1, 5, 1, ANY_AXES)
+MARKER(mark_any_1, stencil->kappa, 1, ANY_AXES)
+MARKER(mark_2_2, 2, 2, ANY_AXES)
+MARKER(mark_3_2, 3, 2, ANY_AXES)
+MARKER(mark_any_2, stencil->kappa, 2, ANY_AXES)
+MARKER(mark_2_3, 2, 3, ANY_AXES)
+MARKER(mark_any, stencil->kappa, stencil->planes, ANY_AXES)
+
+/* For kappa = 3 and two colours. */
+static cpu_marker *usual_marker(const cpu_stencil *stencil) {
+    const bool rows = stencil->rows_are_y;
+    if (stencil->far_axes == 0) return rows ? mark_x_rows : mark_x;
+    if (stencil->walls) return mark_3_1;
+    if (stencil->far_axes == 1) return rows ? mark_x_rows_far : mark_x_far;
+    return stencil->far_axes == 2 && !rows ? mark_x_far_far : mark_3_1;
+}
 
 cpu_marker *candy_cpu_marker(const cpu_stencil *stencil) {
-    const uint32_t dim = stencil->dim, kappa = stencil->kappa;
-    if (stencil->planes > 2) return kappa == 2 ? mark_2_any : mark_any;
-    if (stencil->planes == 2) return kappa == 2 ? mark_2_2 : kappa == 3 ? mark_3_2 : mark_any_2;
-    switch (kappa) {
-    case 2:
-        return mark_2_1;
-    case 3:
-        if (dim < 3) return dim == 1 ? mark_line : mark_plane;
-        return dim == 3 && !stencil->walls ? mark_space : mark_3_1;
-    case 4:
-        return mark_4_1;
-    case 5:
-        return mark_5_1;
-    default:
-        return mark_any_1;
-    }
+    const uint32_t kappa = stencil->kappa, planes = stencil->planes;
+    if (planes > 2) return kappa == 2 && planes == 3 ? mark_2_3 : mark_any;
+    if (planes == 2) return kappa == 2 ? mark_2_2 : kappa == 3 ? mark_3_2 : mark_any_2;
+    if (kappa == 3) return usual_marker(stencil);
+    return kappa == 2 ? mark_2_1 : kappa == 4 ? mark_4_1 : kappa == 5 ? mark_5_1 : mark_any_1;
 }
 
 void candy_cpu_find_ends(const cpu_ends *ends, uint32_t rows, uint32_t used, bool periodic) {
@@ -56,9 +58,6 @@ void candy_cpu_find_ends(const cpu_ends *ends, uint32_t rows, uint32_t used, boo
 
 uint64_t candy_cpu_count(const uint32_t *unstable, uint32_t rows) {
     uint64_t count = 0;
-    for (uint32_t row = 0; row < rows; row += LANES) {
-        UNROLLED for (int i = 0; i < LANES; i += 2) count +=
-            candy_bits_count64(pair_load(unstable + row + i));
-    }
+    for (uint32_t row = 0; row < rows; row += LANES) count += count_words(unstable + row, LANES);
     return count;
 }

@@ -51,12 +51,11 @@ HOT vector stable_along_y(const vector *here, cpu_column own, uint32_t kappa, ui
 }
 
 /* Without `walls`, none of the columns lies past one. */
-HOT vector stable_along_far(const vector *here, cpu_column own, const cpu_far *behind,
-                            const cpu_far *ahead, bool walls, uint32_t kappa, uint32_t planes,
-                            ptrdiff_t row) {
+HOT vector stable_along_far(const vector *here, cpu_column own, cpu_axis axis, bool walls,
+                            uint32_t kappa, uint32_t planes, ptrdiff_t row) {
     vector stable = {0}, broken = {0};
     for (uint32_t j = 1; j < kappa; j++) {
-        const cpu_far back = behind[kappa - j - 1], front = ahead[j - 1];
+        const cpu_far back = axis.behind[kappa - j - 1], front = axis.ahead[j - 1];
         candy_rule_chain(&stable, &broken,
                          differs(here, own, planes, row + back.offset) | (walls ? back.wall : 0),
                          differs(here, own, planes, row + front.offset) | (walls ? front.wall : 0));
@@ -64,19 +63,26 @@ HOT vector stable_along_far(const vector *here, cpu_column own, const cpu_far *b
     return stable;
 }
 
-HOT void mark(const cpu_stencil *restrict stencil, uint32_t dim, uint32_t kappa, uint32_t planes,
-              bool walls, ptrdiff_t rows, uint32_t *restrict unstable) {
+/* The first fields of a stencil. */
+typedef struct form {
+    uint32_t kappa, planes;
+    bool rows_are_y, walls;
+    uint32_t far_axes;
+} form;
+
+HOT void mark(const cpu_stencil *restrict stencil, form as, ptrdiff_t rows,
+              uint32_t *restrict unstable) {
     const cpu_column left = stencil->left, centre = stencil->centre, right = stencil->right;
     const cpu_column own = stencil->own;
     const vector sites = vector_fill(stencil->sites);
     _Pragma("GCC unroll 2") for (ptrdiff_t row = 0; row < rows; row += LANES) {
         vector here[CANDY_MAX_PLANES];
-        hold_planes(here, centre, planes, row);
-        vector stable = stable_along_x(here, left, right, kappa, planes, row);
-        if (dim > 1) stable &= stable_along_y(here, own, kappa, planes, row);
-        UNROLLED for (uint32_t far = 0; far < 2; far++) if (dim > far + 2) stable &=
-            stable_along_far(here, own, stencil->behind[far], stencil->ahead[far], walls, kappa,
-                             planes, row);
+        hold_planes(here, centre, as.planes, row);
+        vector stable = stable_along_x(here, left, right, as.kappa, as.planes, row);
+        if (as.rows_are_y) stable &= stable_along_y(here, own, as.kappa, as.planes, row);
+        for (uint32_t axis = 0; axis < as.far_axes; axis++)
+            stable &=
+                stable_along_far(here, own, stencil->far[axis], as.walls, as.kappa, as.planes, row);
         vector_store(unstable + row, ~stable & sites);
     }
 }

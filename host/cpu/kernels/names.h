@@ -21,15 +21,12 @@ void candy_cpu_begin_runs(const cpu_dice *dice, uint64_t lattice, uint32_t step,
     KERNEL(candy_cpu_begin_runs);
 uint64_t candy_cpu_recolour(const cpu_dice *dice, const cpu_run *run, const uint32_t *unstable)
     KERNEL(candy_cpu_recolour);
-void candy_cpu_recolour_list(const cpu_dice *dice, cpu_list *list, uint32_t count)
-    KERNEL(candy_cpu_recolour_list);
-cpu_survey candy_cpu_survey_tiles(const struct cpu_field *field, uint32_t *scratch, size_t first,
-                                  size_t end, bool with_radius) KERNEL(candy_cpu_survey_tiles);
+uint64_t candy_cpu_survey_tiles(const struct cpu_field *field, uint32_t *scratch, size_t first,
+                                size_t end) KERNEL(candy_cpu_survey_tiles);
+candy_wide candy_cpu_radius_of_tiles(const struct cpu_field *field, size_t first, size_t end)
+    KERNEL(candy_cpu_radius_of_tiles);
 void candy_cpu_recolour_tiles(const struct cpu_field *field, size_t first, size_t end,
                               uint64_t lattice, uint32_t step) KERNEL(candy_cpu_recolour_tiles);
-void candy_cpu_recolour_whole_tiles(const struct cpu_field *field, size_t first, size_t end,
-                                    uint64_t lattice, uint32_t step)
-    KERNEL(candy_cpu_recolour_whole_tiles);
 void candy_cpu_mark_flock(struct cpu_flock *flock) KERNEL(candy_cpu_mark_flock);
 uint32_t candy_cpu_tally_flock(const struct cpu_flock *flock, struct cpu_sums *sums)
     KERNEL(candy_cpu_tally_flock);

@@ -11,6 +11,7 @@ const cpu_kernels candy_cpu_table = {
     .begin_runs = candy_cpu_begin_runs,
     .recolour = candy_cpu_recolour,
     .survey_tiles = candy_cpu_survey_tiles,
+    .radius_of_tiles = candy_cpu_radius_of_tiles,
     .recolour_tiles = candy_cpu_recolour_tiles,
     .mark_flock = candy_cpu_mark_flock,
     .tally_flock = candy_cpu_tally_flock,

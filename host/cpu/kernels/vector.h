@@ -83,7 +83,16 @@ HOT uint32_t vector_fold(vector value) {
     quad parts[VECTOR_GROUPS], all = {0};
     memcpy(parts, &value, sizeof parts);
     UNROLLED for (int i = 0; i < VECTOR_GROUPS; i++) all |= parts[i];
-    return all[0] | all[1] | all[2] | all[3];
+    all |= (quad){all[2], all[3], all[0], all[1]};
+    return all[0] | all[1];
+}
+
+HOT uint32_t vector_total(vector value) {
+    quad parts[VECTOR_GROUPS], all = {0};
+    memcpy(parts, &value, sizeof parts);
+    UNROLLED for (int i = 0; i < VECTOR_GROUPS; i++) all += parts[i];
+    all += (quad){all[2], all[3], all[0], all[1]};
+    return all[0] + all[1];
 }
 
 HOT bool vector_any(vector value) {
@@ -141,6 +150,22 @@ HOT vector vector_backs(vector a, vector b) {
 HOT vector vector_cross(vector a) {
     return VECTOR_PICK(a, 0, 2, a, 1, 3);
 }
+
+/* The vector that begins `by` words into `low` and goes on into `high`: 1 or 2 from either end. */
+#if VECTOR_BYTES == 64
+#define VECTOR_SLIDE(low, high, by)                                                                \
+    ((vector)_mm512_alignr_epi32((__m512i)(high), (__m512i)(low), by))
+#elif VECTOR_BYTES == 32
+#define VECTOR_MIDDLE(low, high) _mm256_permute2x128_si256((__m256i)(low), (__m256i)(high), 0x21)
+#define VECTOR_SLIDE(low, high, by)                                                                \
+    ((vector)_mm256_alignr_epi8((by) < 4 ? VECTOR_MIDDLE(low, high) : (__m256i)(high),             \
+                                (by) < 4 ? (__m256i)(low) : VECTOR_MIDDLE(low, high),              \
+                                (by) % 4 * 4))
+#else
+#define VECTOR_SLIDE(low, high, by)                                                                \
+    ((vector){(low)[by], ((by) < 3 ? (low) : (high))[((by) + 1) % 4],                              \
+              ((by) < 2 ? (low) : (high))[((by) + 2) % 4], (high)[(by)-1]})
+#endif
 
 /* The full products of the low halves of `a` with a 32-bit factor. */
 HOT vector pairs_multiply(pairs a, uint32_t factor) {

@@ -1,5 +1,5 @@
 candy_module(cpu SOURCES backend.c box.c box_pass.c field.c field_pool.c flock.c flock_setup.c
-                         kernels.c team.c
+                         kernels.c strips.c team.c
              LINK Threads::Threads)
 
 # kernels/ is compiled once for each set of vector instructions; kernels.c chooses at run time.
@@ -7,7 +7,7 @@ function(candy_cpu_variant name)
     candy_module(cpu_${name}
                  SOURCES kernels/draw.c kernels/flock_mark.c kernels/flock_step.c kernels/mark.c
                          kernels/radius.c kernels/recolour_run.c kernels/recolour_tiles.c
-                         kernels/survey_tiles.c kernels/table.c)
+                         kernels/strips.c kernels/survey_tiles.c kernels/table.c)
     target_compile_definitions(candy_cpu_${name} PRIVATE CPU_VARIANT="${name}")
     target_compile_options(candy_cpu_${name} PRIVATE ${ARGN})
 endfunction()

@@ -24,8 +24,9 @@ const char *candy_cpu_vector_name(candy_vector vector) {
 
 uint64_t candy_cpu_lattice_bytes(const candy_plan *plan) {
     const candy_layout *layout = &plan->layout;
-    if (layout->geometry != CANDY_SPREAD)
-        return candy_cpu_box_bytes(layout, candy_cpu_kernels(CANDY_VECTOR_AUTO)->lanes);
+    const uint32_t lanes = candy_cpu_kernels(CANDY_VECTOR_AUTO)->lanes;
+    if (candy_cpu_strips_suit(plan, lanes)) return candy_cpu_strips_bytes(layout, lanes);
+    if (layout->geometry != CANDY_SPREAD) return candy_cpu_box_bytes(layout, lanes);
     uint64_t words = layout->tile_words * (layout->layers + UINT64_C(1));
     for (uint32_t axis = 0; axis < layout->dim; axis++) {
         const uint64_t side = layout->tile[candy_layout_axis(layout, axis)] * (axis ? 1 : 32);
@@ -125,6 +126,7 @@ static candy_status equip(cpu_backend *backend, candy_error *error) {
     const candy_job *job = backend->job;
     cpu_tools *tools = &backend->tools;
     candy_cpu_tools_init(tools, job->plan, job->start, job->options.vector, job->options.memory);
+    backend->calls = candy_cpu_state_calls(tools);
     CANDY_TRY(candy_team_create(job->options.threads, &tools->team, error));
     CANDY_TRY(backend->calls->create(tools, &backend->state, error));
     if (!candy_flock_suits(job)) return CANDY_OK;
@@ -138,7 +140,7 @@ static candy_status equip(cpu_backend *backend, candy_error *error) {
 static candy_status open_backend(candy_job *job, void **opened, candy_error *error) {
     cpu_backend *backend = aligned_alloc(_Alignof(cpu_backend), sizeof *backend);
     if (!backend) return CANDY_OUT_OF_MEMORY(error);
-    *backend = (cpu_backend){.job = job, .calls = candy_cpu_state_calls(job->plan)};
+    *backend = (cpu_backend){.job = job};
     const candy_status status = equip(backend, error);
     if (status == CANDY_OK)
         *opened = backend;

@@ -5,11 +5,7 @@
 #include "cpu/box.h"
 #include "model/edge.h"
 
-enum {
-    MAP_SIZE = BOX_SEGMENT_ROWS + CPU_MAX_BATCH,
-    EDGE_PITCH = BOX_SEGMENT_ROWS,
-    GROUPS_WORTH_SHARING = 1024 /* for each member */
-};
+enum { MAP_SIZE = BOX_SEGMENT_ROWS + CPU_MAX_BATCH, EDGE_PITCH = BOX_SEGMENT_ROWS };
 
 /* A thread's place in the box, and its working memory. */
 typedef struct cursor {
@@ -289,10 +285,10 @@ static void step_share(void *box, uint32_t member) {
 }
 
 static void run_pass(cpu_box *box, cpu_task *task, uint32_t *copy) {
-    cpu_team *team = box->tools->team;
-    box->shared = team && box->layout->group_count / GROUPS_WORTH_SHARING >= candy_team_size(team);
+    cpu_team *team = candy_cpu_team_for_box(box->tools);
+    box->shared = team != NULL;
     atomic_store_explicit(&box->unstable, 0, memory_order_relaxed);
-    candy_team_run(box->shared ? team : NULL, task, box);
+    candy_team_run(team, task, box);
     if (!splits_columns(box)) return;
     for (size_t column = 0; column < box->columns; column++)
         candy_box_fill_ghosts(box, box_column(box, copy, column));

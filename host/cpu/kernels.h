@@ -74,6 +74,7 @@ typedef struct cpu_run {
 
 struct cpu_field;
 struct cpu_flock;
+struct cpu_strips;
 struct cpu_sums;
 
 typedef struct cpu_kernels {
@@ -89,6 +90,10 @@ typedef struct cpu_kernels {
     void (*begin_runs)(const cpu_dice *dice, uint64_t lattice, uint32_t step, cpu_run *run);
     /* Also counts. The map has zeros from the end of the run to a multiple of four vectors. */
     uint64_t (*recolour)(const cpu_dice *dice, const cpu_run *run, const uint32_t *unstable);
+
+    /* Over the pieces first .. end - 1. A step returns the number of unstable sites. */
+    void (*randomise_strips)(const struct cpu_strips *strips, size_t first, size_t end);
+    uint64_t (*step_strips)(const struct cpu_strips *strips, size_t first, size_t end);
 
     /* Over the entries first .. end - 1 of the field's active list. The survey fills in their maps
      * and faces, and returns the number of unstable sites. */

@@ -52,13 +52,25 @@ typedef struct cpu_state_calls {
     candy_footprint (*footprint)(const void *state); /* if avalanches are tracked */
 } cpu_state_calls;
 
-extern const cpu_state_calls candy_cpu_box, candy_cpu_field;
+extern const cpu_state_calls candy_cpu_box, candy_cpu_strips, candy_cpu_field;
 
-static inline const cpu_state_calls *candy_cpu_state_calls(const candy_plan *plan) {
-    return plan->layout.geometry == CANDY_SPREAD ? &candy_cpu_field : &candy_cpu_box;
+bool candy_cpu_strips_suit(const candy_plan *plan, uint32_t lanes);
+
+static inline const cpu_state_calls *candy_cpu_state_calls(const cpu_tools *tools) {
+    if (tools->plan->layout.geometry == CANDY_SPREAD) return &candy_cpu_field;
+    return candy_cpu_strips_suit(tools->plan, tools->kernels->lanes) ? &candy_cpu_strips
+                                                                     : &candy_cpu_box;
 }
 
 /* What a state of this box takes. */
 uint64_t candy_cpu_box_bytes(const candy_layout *layout, uint32_t lanes);
+uint64_t candy_cpu_strips_bytes(const candy_layout *layout, uint32_t lanes);
+
+/* The team, if the box is large enough for it. */
+static inline cpu_team *candy_cpu_team_for_box(const cpu_tools *tools) {
+    enum { GROUPS_WORTH_SHARING = 1024 /* for each member */ };
+    const uint64_t members = tools->plan->layout.group_count / GROUPS_WORTH_SHARING;
+    return members >= candy_team_size(tools->team) ? tools->team : NULL;
+}
 
 #endif

@@ -54,8 +54,9 @@ static candy_status found_family(family *shared, const candy_study *study, candy
         return CANDY_FAIL(
             error, CANDY_BAD_INPUT, "this lattice takes %s, but only %s can be spared",
             candy_text_bytes((double)bytes).text, candy_text_bytes((double)memory).text);
-    shared->calls = candy_cpu_state_calls(shared->plan);
+
     candy_cpu_tools_init(&shared->tools, shared->plan, &shared->start, CANDY_VECTOR_AUTO, memory);
+    shared->calls = candy_cpu_state_calls(&shared->tools);
     return candy_plan_start(shared->plan, &shared->start, error);
 }
 

@@ -21,6 +21,10 @@ void candy_cpu_begin_runs(const cpu_dice *dice, uint64_t lattice, uint32_t step,
     KERNEL(candy_cpu_begin_runs);
 uint64_t candy_cpu_recolour(const cpu_dice *dice, const cpu_run *run, const uint32_t *unstable)
     KERNEL(candy_cpu_recolour);
+void candy_cpu_randomise_strips(const struct cpu_strips *strips, size_t first, size_t end)
+    KERNEL(candy_cpu_randomise_strips);
+uint64_t candy_cpu_step_strips(const struct cpu_strips *strips, size_t first, size_t end)
+    KERNEL(candy_cpu_step_strips);
 uint64_t candy_cpu_survey_tiles(const struct cpu_field *field, uint32_t *scratch, size_t first,
                                 size_t end) KERNEL(candy_cpu_survey_tiles);
 candy_wide candy_cpu_radius_of_tiles(const struct cpu_field *field, size_t first, size_t end)

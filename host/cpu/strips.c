@@ -19,9 +19,15 @@ bool candy_cpu_strips_suit(const candy_plan *plan, uint32_t lanes) {
            layout->group_count <= UINT32_MAX;
 }
 
+/* A box that outgrows the caches would lose more by reading its openings than it saves. */
+static uint64_t opening_words(const candy_layout *layout) {
+    enum { MOST_GROUPS = 1 << 15 };
+    return layout->group_count <= MOST_GROUPS ? 2 * layout->group_count : 0;
+}
+
 uint64_t candy_cpu_strips_bytes(const candy_layout *layout, uint32_t lanes) {
     const uint64_t column = layout->places[CANDY_AT_ROW] + 2 * STRIPS_GHOSTS * lanes;
-    return 2 * sizeof(uint32_t) * layout->places[CANDY_AT_WORD] * column;
+    return sizeof(uint32_t) * (2 * layout->places[CANDY_AT_WORD] * column + opening_words(layout));
 }
 
 static void destroy(void *state) {
@@ -47,8 +53,11 @@ static candy_status create(const cpu_tools *tools, void **state, candy_error *er
         destroy(strips);
         return CANDY_OUT_OF_MEMORY(error);
     }
+    const size_t copy = strips->across * strips->pitch * lanes;
     strips->now = strips->memory + STRIPS_GHOSTS * lanes;
-    strips->next = strips->now + strips->across * strips->pitch * lanes;
+    strips->next = strips->now + copy;
+    if (opening_words(layout) > 0) strips->openings = strips->memory + 2 * copy;
+    strips->opened = UINT64_MAX;
     *state = strips;
     return CANDY_OK;
 }
@@ -111,7 +120,9 @@ static void run_pass(cpu_strips *strips, cpu_moment moment, cpu_task *task) {
     strips->moment = moment;
     strips->members = candy_team_size(team);
     atomic_store_explicit(&strips->unstable, 0, memory_order_relaxed);
+    strips->openings_hold = strips->openings && strips->opened == moment.lattice;
     candy_team_run(team, task, strips);
+    if (!moment.last) strips->opened = moment.lattice;
 }
 
 static candy_status begin(void *state, uint64_t lattice, candy_error *error) {

@@ -23,6 +23,11 @@ typedef struct cpu_strips {
     uint32_t *memory;
     uint32_t *now, *next; /* [column][pitch][lane], from the first row that is no ghost */
 
+    /* [column][group][2][lane]: the part of Philox that is the same at every step, or NULL. */
+    uint32_t *openings;
+    uint64_t opened;    /* the lattice that they were last made for */
+    bool openings_hold; /* in this pass */
+
     /* The pass under way. */
     cpu_moment moment;
     size_t members;

@@ -16,6 +16,9 @@ enum {
     PHILOX_MIXING = 4 /* rounds, after which every word depends on all four */
 };
 
+#define PHILOX_FACTOR_0 0xd2511f53U
+#define PHILOX_FACTOR_2 0xcd9e8d57U
+
 /* Which words of the counters change from one batch to the next. */
 enum { VARIES_0 = 1, VARIES_1 = 2, VARIES_2 = 4, VARIES_3 = 8, VARIES_ALL = 15 };
 
@@ -42,7 +45,7 @@ HOT void philox_expand(philox_keys *keys, uint64_t seed) {
 
 /* A round, in which the words that are not among `taken` count as 0. */
 HOT philox_batch philox_round(philox_batch in, uint32_t taken, const vector key[2]) {
-    const uint32_t factors[2] = {0xd2511f53U, 0xcd9e8d57U};
+    const uint32_t factors[2] = {PHILOX_FACTOR_0, PHILOX_FACTOR_2};
     philox_batch out;
     UNROLLED for (uint32_t to = 0; to < BATCH; to += 2) {
         const uint32_t from = 2 - to;
@@ -75,15 +78,47 @@ HOT philox_lead philox_prepare(const philox_keys *keys, philox_batch fixed, uint
     return lead;
 }
 
-/* Turns `count` batches of counters into their blocks. Only the words among `varies` are read. */
-HOT void philox(const philox_keys *keys, const philox_lead *lead, uint32_t varies, size_t count,
-                philox_batch batches[]) {
-    UNROLLED for (int round = 0; round < PHILOX_ROUNDS; round++) {
+/* The rounds from `first` on, before which the words among `varies` change. */
+HOT void philox_from(const philox_keys *keys, const philox_lead *lead, int first, uint32_t varies,
+                     size_t count, philox_batch batches[]) {
+    UNROLLED for (int round = first; round < PHILOX_ROUNDS; round++) {
         const vector *key = round < PHILOX_MIXING ? lead->round[round] : keys->round[round];
         UNROLLED for (size_t i = 0; i < count; i++) batches[i] =
             philox_round(batches[i], varies, key);
         varies = philox_spread(varies);
     }
+}
+
+/* Turns `count` batches of counters into their blocks. Only the words among `varies` are read. */
+HOT void philox(const philox_keys *keys, const philox_lead *lead, uint32_t varies, size_t count,
+                philox_batch batches[]) {
+    philox_from(keys, lead, 0, varies, count, batches);
+}
+
+/* Where only word 0 varies, the products of the first two rounds do not depend on word 2. So they
+ * can be kept from one step of a lattice to the next. */
+typedef struct philox_opening {
+    vector high, low; /* of the second */
+} philox_opening;
+
+HOT philox_opening philox_open(const philox_lead *lead, vector word_0) {
+    const vector no_key[2] = {{0}};
+    const philox_batch first = philox_round((philox_batch){{word_0}}, VARIES_0, lead->round[0]);
+    const philox_batch second = philox_round(first, VARIES_2, no_key);
+    return (philox_opening){second.word[0], second.word[1]};
+}
+
+/* The low half of the first product, which is linear in word 0 and so not worth keeping. */
+HOT vector philox_first_low(vector word_0) {
+    return vector_cross(word_0 * PHILOX_FACTOR_0);
+}
+
+HOT void philox_finish(const philox_keys *keys, const philox_lead *lead,
+                       const philox_opening openings[ABREAST], const vector first_lows[ABREAST],
+                       philox_batch batches[ABREAST]) {
+    UNROLLED for (size_t i = 0; i < ABREAST; i++) batches[i] = (philox_batch){
+        {openings[i].high ^ lead->round[1][0], openings[i].low, first_lows[i] ^ lead->round[1][1]}};
+    philox_from(keys, lead, 2, VARIES_0 | VARIES_1 | VARIES_2, ABREAST, batches);
 }
 
 /* The same counter throughout. */

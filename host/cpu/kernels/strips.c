@@ -43,15 +43,26 @@ HOT tossing begin_tossing(const cpu_strips *strips, uint32_t step) {
 
 static void toss(const cpu_strips *strips, const tossing *common, piece at, vector *drawn) {
     const philox_keys *keys = (const philox_keys *)strips->tools->dice.keys;
-    const vector advance = vector_fill((uint32_t)strips->across);
-    vector groups = common->groups + (uint32_t)(at.column + at.row / BATCH * strips->across);
-    for (const vector *end = drawn + at.rows; drawn < end; drawn += STRIPS_ROW_UNIT) {
-        philox_batch batches[ABREAST];
-        UNROLLED for (size_t i = 0; i < ABREAST; i++, groups += advance) batches[i].word[0] =
-            groups;
-        philox(keys, &common->lead, VARIES_0, ABREAST, batches);
+    const size_t batches = at.rows / BATCH;
+    const vector advance = vector_fill((uint32_t)strips->across),
+                 first = common->groups + (uint32_t)(at.column + at.row / BATCH * strips->across);
+    philox_opening passing[STRIPS_PIECE_ROWS / BATCH], *openings = passing;
+    if (strips->openings)
+        openings = (philox_opening *)strips->openings + (at.column * strips->rows + at.row) / BATCH;
+    if (!strips->openings_hold) {
+        vector groups = first;
+        for (size_t i = 0; i < batches; i++, groups += advance)
+            openings[i] = philox_open(&common->lead, groups);
+    }
+    const vector low_advance = philox_first_low(advance);
+    vector low = philox_first_low(first);
+    for (size_t batch = 0; batch < batches; batch += ABREAST, drawn += STRIPS_ROW_UNIT) {
+        vector lows[ABREAST];
+        UNROLLED for (size_t i = 0; i < ABREAST; i++, low += low_advance) lows[i] = low;
+        philox_batch blocks[ABREAST];
+        philox_finish(keys, &common->lead, openings + batch, lows, blocks);
         UNROLLED for (size_t i = 0; i < STRIPS_ROW_UNIT; i++) drawn[i] =
-            philox_cross(batches[i / BATCH]).word[i % BATCH];
+            philox_cross(blocks[i / BATCH]).word[i % BATCH];
     }
 }
 

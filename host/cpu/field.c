@@ -157,40 +157,46 @@ static cpu_survey survey(void *state, cpu_moment moment, uint64_t *tile_visits) 
     return total;
 }
 
-/* Makes the tiles that the recolouring has reached for the first time. */
-static candy_status make_neighbours(cpu_field *field, uint32_t tile, uint32_t faces,
-                                    candy_error *error) {
-    for (; faces; faces &= faces - 1) {
-        const candy_place corner = candy_layout_beside(
-            field->layout, field_corner(&field->tiles[tile]), candy_bits_lowest(faces));
-        uint32_t made;
-        CANDY_TRY(candy_field_tile(field, corner, &made, error));
+static void tell_neighbours(cpu_field *field, const cpu_tile *changed) {
+    for (uint32_t face = 0; face < 2 * field->layout->dim; face++)
+        if (changed->neighbours[face] != FIELD_NO_TILE)
+            field->tiles[changed->neighbours[face]].quiet ^= 1U << (face ^ 1);
+}
+
+/* Begins the next active list with the recoloured tiles, and returns their number. */
+static size_t keep_unstable(cpu_field *field) {
+    const uint32_t *const active = field->active, *const faces = field->faces;
+    uint32_t *const waking = field->waking;
+    size_t count = 0;
+    for (size_t entry = 0, entries = field->active_count; entry < entries; entry++) {
+        cpu_tile *tile = &field->tiles[active[entry]];
+        const bool unstable = faces[entry] != 0;
+        if (tile->unstable != unstable) tell_neighbours(field, tile);
+        tile->unstable = unstable;
+        waking[count] = active[entry];
+        count += unstable;
     }
-    return CANDY_OK;
+    return count;
 }
 
 /* The next active list: the recoloured tiles, and those whose faces the recolouring reached. */
 static candy_status wake_tiles(cpu_field *field, candy_error *error) {
-    const size_t entries = field->active_count;
-    const uint32_t round = ++field->round;
-    size_t count = 0;
-    for (size_t entry = 0; entry < entries; entry++) {
-        const uint32_t tile = field->active[entry], faces = field->faces[entry];
-        const uint32_t missing = faces & field->tiles[tile].missing;
-        if (missing) CANDY_TRY(make_neighbours(field, tile, missing, error));
-        field->waking[count] = tile;
-        field->tiles[tile].woken = faces ? round : 0;
-        count += faces != 0;
-    }
-    cpu_tile *const tiles = field->tiles;
-    const uint32_t *const active = field->active, *const reached = field->faces;
-    uint32_t *const waking = field->waking;
-    for (size_t entry = 0; entry < entries; entry++) {
-        const uint32_t *const neighbours = tiles[active[entry]].neighbours;
-        for (uint32_t faces = reached[entry] % FIELD_UNSTABLE; faces; faces &= faces - 1) {
-            const uint32_t other = waking[count] = neighbours[candy_bits_lowest(faces)];
-            count += tiles[other].woken != round;
-            tiles[other].woken = round;
+    size_t count = keep_unstable(field);
+    field->round++;
+    for (size_t entry = 0; entry < field->active_count; entry++) {
+        const uint32_t tile = field->active[entry];
+        for (uint32_t faces = field->faces[entry] & field->tiles[tile].quiet; faces;
+             faces &= faces - 1) {
+            const uint32_t face = candy_bits_lowest(faces);
+            uint32_t other = field->tiles[tile].neighbours[face];
+            if (other == FIELD_NO_TILE) {
+                const candy_place corner = field_corner(&field->tiles[tile]);
+                CANDY_TRY(candy_field_tile(field, candy_layout_beside(field->layout, corner, face),
+                                           &other, error));
+            }
+            if (field->tiles[other].woken == field->round) continue;
+            field->tiles[other].woken = field->round;
+            field->waking[count++] = other;
         }
     }
     uint32_t *const spent = field->active;

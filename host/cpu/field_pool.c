@@ -68,8 +68,8 @@ static candy_status grow(cpu_field *field, candy_error *error) {
     field->words = resize_lines(&field->word_block, field->words, field->count * field->tile_pitch,
                                 capacity * field->tile_pitch, &failed);
     field->table = resize(field->table, 2 * list, &failed);
-    field->active = resize(field->active, list + sizeof(uint32_t), &failed);
-    field->waking = resize(field->waking, list + sizeof(uint32_t), &failed);
+    field->active = resize(field->active, list, &failed);
+    field->waking = resize(field->waking, list, &failed);
     field->faces = resize(field->faces, list, &failed);
     if (failed) return outgrown(field, error);
 
@@ -112,12 +112,9 @@ static void link_neighbours(cpu_field *field, uint32_t tile, candy_place corner)
             candy_layout_group(layout, candy_layout_beside(layout, corner, face));
         const uint32_t other = tile > 0 ? field->table[find_slot(field, group)] : FIELD_NO_TILE;
         field->tiles[tile].neighbours[face] = other;
-        if (other == FIELD_NO_TILE) {
-            field->tiles[tile].missing |= 1U << face;
-        } else {
-            field->tiles[other].neighbours[face ^ 1] = tile;
-            field->tiles[other].missing &= ~(1U << (face ^ 1));
-        }
+        if (other != FIELD_NO_TILE) field->tiles[other].neighbours[face ^ 1] = tile;
+        if (other == FIELD_NO_TILE || !field->tiles[other].unstable)
+            field->tiles[tile].quiet |= (uint8_t)(1U << face);
     }
 }
 

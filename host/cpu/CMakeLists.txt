@@ -3,11 +3,13 @@ candy_module(cpu SOURCES backend.c box.c box_pass.c field.c field_pool.c flock.c
              LINK Threads::Threads)
 
 # kernels/ is compiled once for each set of vector instructions; kernels.c chooses at run time.
+set(kernels draw.c flock_mark.c flock_step.c mark.c radius.c recolour_run.c recolour_tiles.c
+            strips.c survey_tiles.c table.c)
+list(TRANSFORM kernels PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/kernels/)
+set(candy_cpu_kernel_sources ${kernels} CACHE INTERNAL "")
+
 function(candy_cpu_variant name)
-    candy_module(cpu_${name}
-                 SOURCES kernels/draw.c kernels/flock_mark.c kernels/flock_step.c kernels/mark.c
-                         kernels/radius.c kernels/recolour_run.c kernels/recolour_tiles.c
-                         kernels/strips.c kernels/survey_tiles.c kernels/table.c)
+    candy_module(cpu_${name} SOURCES ${kernels})
     target_compile_definitions(candy_cpu_${name} PRIVATE CPU_VARIANT="${name}")
     target_compile_options(candy_cpu_${name} PRIVATE ${ARGN})
 endfunction()

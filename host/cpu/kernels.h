@@ -2,6 +2,7 @@
 #ifndef CANDY_CPU_KERNELS_H
 #define CANDY_CPU_KERNELS_H
 
+#include <stdalign.h>
 #include <stddef.h>
 
 #include <candy/run.h>
@@ -17,7 +18,7 @@ enum {
 
 /* The draw rule with its Philox round keys spread over vectors. */
 typedef struct cpu_dice {
-    _Alignas(64) unsigned char keys[20 * 4 * CPU_MAX_LANES];
+    alignas(64) unsigned char keys[20 * 4 * CPU_MAX_LANES];
     const candy_draw *draw;
     uint32_t planes;
     bool coin; /* two equally likely colours */
@@ -63,8 +64,8 @@ typedef struct cpu_ends {
 
 /* Groups in consecutive bands of one column. */
 typedef struct cpu_run {
-    _Alignas(64) unsigned char tossing[10 * 4 * CPU_MAX_LANES]; /* the kernels' own */
-    candy_counter counter;                                      /* of group 0 */
+    alignas(64) unsigned char tossing[10 * 4 * CPU_MAX_LANES]; /* the kernels' own */
+    candy_counter counter;                                     /* of group 0 */
     uint64_t group, group_stride;
     const uint32_t *from;
     uint32_t *to;

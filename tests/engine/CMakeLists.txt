@@ -6,4 +6,4 @@ foreach(part engine_cases backend_suite)
     target_compile_options(${part} PRIVATE ${candy_test_flags})
 endforeach()
 
-candy_test(engine SOURCES engine_test.cpp LINK engine_cases backend_suite)
+candy_test(engine SOURCES engine_test.cpp kernels_test.cpp LINK engine_cases backend_suite)

@@ -1,5 +1,6 @@
-/* One suite for every back end. It is linked twice: with the real kernels, whose tests are skipped
- * when there is no card, and with the same kernels on the stand-in. */
+/* One suite for every back end. It is linked with the real kernels, whose tests are skipped where
+ * the machine cannot run them; with the CUDA kernels on the stand-in; and with the CPU's as
+ * tests/emulated compiles them. */
 #include <gtest/gtest.h>
 
 #include "engine/cases.h"
@@ -83,6 +84,53 @@ TEST_P(Backend, LargeToriMatchTheReference) {
     expect_reference(box({64, 24, 20}, CANDY_BOX_PERIODIC, 3, 1, 4));
 }
 
+TEST_P(Backend, ToriInStripsMatchTheReference) {
+    Case late = box({160, 256}, CANDY_BOX_PERIODIC, 3, 0, 3);
+    late.first = (uint64_t{1} << 32) - 2;
+    late.study.lattices = late.first + 4;
+    expect_reference(late);
+    expect_reference(box({128, 256}, CANDY_BOX_PERIODIC, 3, 4, 0));
+    expect_reference(box({128, 2176}, CANDY_BOX_PERIODIC, 3, 1, 2));
+}
+
+/* Large enough for a team, and the second too large to keep Philox's openings. Tracking avalanches
+ * takes a torus out of strips, and changes none of the sums. */
+TEST_P(Backend, LargeToriInStripsMatchThoseInColumns) {
+    if (options().backend == CANDY_BACKEND_CUDA) GTEST_SKIP() << "strips are the CPU's";
+    for (const Case &what : {box({416, 1152}, CANDY_BOX_PERIODIC, 3, 1, 20),
+                             box({1952, 2176}, CANDY_BOX_PERIODIC, 3, 1, 3)}) {
+        Case tracked = what;
+        tracked.study.track = CANDY_TRACK_AVALANCHES;
+        EXPECT_EQ(first_difference(simulate(what, options()), simulate(tracked, on_cpu())), "")
+            << what.describe();
+    }
+}
+
+TEST_P(Backend, ManySmallBoxesMatchTheReference) {
+    for (const candy_geometry geometry : {CANDY_BOX_PERIODIC, CANDY_BOX_OPEN}) {
+        Case block = box({66, 10}, geometry, 3, 50, 9);
+        block.study.start = CANDY_START_BLOCK;
+        for (const Case &what :
+             {block, box({64, 7}, geometry, 3, 50, 4), box({33, 5}, geometry, 4, 50, 6),
+              box({6, 5}, geometry, 3, 50, 140), box({5, 6, 3}, geometry, 3, 50, 4),
+              box({3, 3, 4, 3}, geometry, 2, 50, 3).probabilities("0.2,0.2,0.2,0.2,0.2")})
+            expect_reference(what);
+    }
+}
+
+/* The largest that run side by side, with every site unstable: no sum may overflow. */
+TEST_P(Backend, TheSumsOfManyBoxesAreExact) {
+    if (options().backend == CANDY_BACKEND_CUDA) GTEST_SKIP() << "flocks are the CPU's";
+    Runner runner(
+        box({32, 32, 32}, CANDY_BOX_PERIODIC, 3, 5 * CANDY_BLOCKS, 1).probabilities("1,0"));
+    runner.run(options());
+    for (uint64_t block = 0; block < CANDY_BLOCKS; block++) {
+        const candy_wide *sum = candy_tally_cell(&runner.result()->tally, 1, block)->sum;
+        EXPECT_EQ(uint64_t(sum[CANDY_SUM_UNSTABLE]), uint64_t{5} << 15);
+        EXPECT_EQ(uint64_t(sum[CANDY_SUM_SQUARES]), uint64_t{5} << 30);
+    }
+}
+
 TEST_P(Backend, LongRunsOfLargeBoxesMatchThePortablePath) {
     expect_portable(box({192, 200}, CANDY_BOX_PERIODIC, 3, 3, 70));
     expect_portable(box({201, 190}, CANDY_BOX_PERIODIC, 4, 2, 70));
@@ -91,13 +139,13 @@ TEST_P(Backend, LongRunsOfLargeBoxesMatchThePortablePath) {
 
 TEST_P(Backend, ChainsWakeFrozenPartsOfABox) {
     for (const candy_geometry geometry : {CANDY_BOX_PERIODIC, CANDY_BOX_OPEN}) {
-        Case wide = box({162, 40}, geometry, 2, 1, 130), tall = box({4, 1026}, geometry, 3, 1, 30);
+        Case wide = box({162, 40}, geometry, 2, 1, 130), tall = box({4, 2050}, geometry, 3, 1, 30);
         Case deep = box({4, 4, 40}, geometry, 3, 2, 40);
         wide.study.start = deep.study.start = CANDY_START_BLOCK;
         tall.start({4, 1}, {0, 0, 0, 0}).probabilities("0.8,0.2");
         for (const Case &what : {wide, tall, deep}) expect_reference(what);
     }
-    expect_reference(box({65, 514}, CANDY_BOX_PERIODIC, 4, 1, 40));
+    expect_reference(box({65, 1026}, CANDY_BOX_PERIODIC, 4, 1, 40));
 }
 
 TEST_P(Backend, StoppingInMidFlightChangesNothing) {
@@ -106,7 +154,7 @@ TEST_P(Backend, StoppingInMidFlightChangesNothing) {
     tracked_box.study.start = CANDY_START_BLOCK;
     tracked_box.study.block = 9;
     for (const Case &what : {tracked, tracked_box, spread(3, 3, 1, 36), spread(1, 2, 5, 200),
-                             box({256, 128}, CANDY_BOX_PERIODIC, 3, 2, 70),
+                             box({128, 256}, CANDY_BOX_PERIODIC, 3, 2, 70),
                              box({100}, CANDY_BOX_PERIODIC, 2, 4, 150)}) {
         /* Every other stretch is run by another back end. */
         Runner runner(what, true);
@@ -122,8 +170,9 @@ TEST_P(Backend, StoppingInMidFlightChangesNothing) {
     }
 }
 
-TEST_P(Backend, StoppingAmongManySmallLinesChangesNothing) {
-    for (const Case &what : {spread(1, 2, 40, 140), box({100}, CANDY_BOX_PERIODIC, 2, 40, 140)}) {
+TEST_P(Backend, StoppingAmongManySmallLatticesChangesNothing) {
+    for (const Case &what : {spread(1, 2, 40, 140), box({100}, CANDY_BOX_PERIODIC, 2, 40, 140),
+                             box({9, 6}, CANDY_BOX_OPEN, 2, 40, 140)}) {
         Runner runner(what);
         EXPECT_FALSE(runner.run(options(), CANDY_STOP));
         EXPECT_TRUE(runner.run(options()));

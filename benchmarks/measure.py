@@ -1,6 +1,7 @@
 """Running a command and taking its time and memory, for every benchmark."""
 
 import os
+import shutil
 import statistics
 import subprocess
 import sys
@@ -9,29 +10,38 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+GNU_TIME = shutil.which("time")
+
 
 @dataclass
 class Usage:
     wall: float
     cpu: float
-    mebibytes: float  # the peak; never below this script's own, about 10 MiB
+    mebibytes: float  # the peak; without GNU time, never below this script's own
     output: str
 
 
 def measure(command: Sequence[object], keep_output: bool = True) -> Usage:
     """Ends the benchmark, with the command's message, if the command fails."""
     words = [str(word) for word in command]
-    with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
+    with (
+        tempfile.TemporaryFile("w+") as output,
+        tempfile.TemporaryFile("w+") as errors,
+        tempfile.NamedTemporaryFile("r") as peak,
+    ):
+        # A child's peak starts at its parent's size, so a small program stands between the two.
+        between = [GNU_TIME, "--format=%M", f"--output={peak.name}"] if GNU_TIME else []
         began = time.perf_counter()
         sink = output if keep_output else subprocess.DEVNULL
-        with subprocess.Popen(words, stdout=sink, stderr=errors) as process:
+        with subprocess.Popen([*between, *words], stdout=sink, stderr=errors) as process:
             _, status, usage = os.wait4(process.pid, 0)
         wall = time.perf_counter() - began
         output.seek(0)
         errors.seek(0)
         if status != 0:
             sys.exit(f"failed: {' '.join(words)}\n{errors.read()}")
-        return Usage(wall, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, output.read())
+        kibibytes = int(peak.read()) if GNU_TIME else usage.ru_maxrss
+        return Usage(wall, usage.ru_utime + usage.ru_stime, kibibytes / 1024, output.read())
 
 
 def spread(values: Sequence[float]) -> str:

@@ -7,6 +7,7 @@ import argparse
 import importlib.util
 import json
 import math
+import shutil
 import statistics
 import subprocess
 import sys
@@ -69,6 +70,9 @@ AGAINST_BASELINE: list[tuple[str, Study, float | None]] = [
     ("torus 1024^2, p = 0.3,0.7", replace(TORUS, p="0.3,0.7"), None),
     ("torus 1000^2", replace(TORUS, side=1000), None),
     ("open box 1024^2", replace(TORUS, kind="open"), None),
+    ("torus 64^2", replace(TORUS, side=64), None),
+    ("torus 16^2", replace(TORUS, side=16), None),
+    ("torus 16^3", replace(CUBE, side=16), None),
 ]
 
 # Name, study, lattices, whether the rate is of lattices, and its target on an H100.
@@ -218,6 +222,18 @@ class Bench:
             memory = self.candy(replace(SPARKS, steps=256), count).usage.mebibytes
             self.show(f"spread d=1, {count:.0e} lattices: MiB", [memory], most=200)
 
+    def instructions(self) -> None:
+        print("Counts for sm_90, not speeds", flush=True)
+        if not all(map(shutil.which, ("cuobjdump", "nvdisasm"))):
+            print("  not counted: cuobjdump and nvdisasm must be on PATH")
+        elif subprocess.run(
+            ["cuobjdump", "-lelf", self.options.program], capture_output=True, check=False
+        ).returncode:
+            print("  not counted: this candy was built without CUDA")
+        else:
+            command = [sys.executable, HERE / "sass.py", self.options.program]
+            self.missed |= subprocess.run(command, check=False).returncode != 0
+
     def card(self) -> None:
         probe = [self.options.program, "spread", "--lattices", "1", "--backend", "cuda", "--json"]
         found = subprocess.run(probe, capture_output=True, text=True, check=False)
@@ -245,11 +261,11 @@ class Bench:
 
 
 def main() -> int:
-    parts = ["baseline", "limits", "threads", "work", "card"]
+    parts = ["baseline", "limits", "threads", "work", "instructions", "card"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("program", help="the candy to measure")
     parser.add_argument("--only", choices=parts, nargs="+", default=parts)
-    parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--repeats", type=int, default=5, help="of each figure [5]")
     parser.add_argument("--seconds", type=float, default=2, help="for each run [2]")
     parser.add_argument("--vector", default="auto", help="candy's --vector")
     parser.add_argument("--baseline", type=Path, help="another program with baseline.c's arguments")

@@ -231,7 +231,7 @@ class Bench:
         ).returncode:
             print("  not counted: this candy was built without CUDA")
         else:
-            command = [sys.executable, HERE / "sass.py", self.options.program]
+            command = [sys.executable, str(HERE / "sass.py"), self.options.program]
             self.missed |= subprocess.run(command, check=False).returncode != 0
 
     def card(self) -> None:

@@ -10,12 +10,17 @@
 /* Before the first column and after the last: ghost rows, and what whole vectors read. */
 enum { MARGIN = 64, ALIGNMENT_WORDS = 16 };
 
-/* The next column's ghost rows lie clear of the last vector stored to this one. */
+/* The next column's ghost rows lie clear of the last vector stored to this one. Columns begin on
+ * whole vectors, unless that would make a large box's a fifth longer: with the spare bits along x,
+ * the two copies could then take more room than three. */
 static uint64_t pitch_of(const candy_layout *layout, uint32_t lanes) {
+    enum { LARGE_ROWS = 128 };
     const uint64_t rows = layout->places[CANDY_AT_ROW];
     const uint64_t ghosts = layout->dim == 1 ? 1 : layout->kappa - 1;
     const uint64_t stored = candy_round_up(rows, lanes);
-    return candy_round_up((stored > rows + ghosts ? stored : rows + ghosts) + ghosts, lanes);
+    const uint64_t needed = (stored > rows + ghosts ? stored : rows + ghosts) + ghosts;
+    const uint64_t aligned = candy_round_up(needed, lanes);
+    return rows >= LARGE_ROWS && aligned > rows + rows / 5 ? needed : aligned;
 }
 
 static uint64_t columns_of(const candy_layout *layout) {

@@ -9,16 +9,16 @@ enum { MAP_SIZE = BOX_SEGMENT_ROWS + CPU_MAX_BATCH, EDGE_PITCH = BOX_SEGMENT_ROW
 
 /* A thread's place in the box, and its working memory. */
 typedef struct cursor {
+    cpu_run run;
+    _Alignas(64) uint32_t map[MAP_SIZE];
     cpu_box *box;
     size_t column;
     candy_place place; /* of the column's first row */
     uint64_t group;    /* the first of the column's slice, where x is 0 */
     uint64_t unstable;
     cpu_marker *mark;
-    cpu_run run;
     cpu_stencil stencil;
     cpu_far behind[2][CPU_MAX_REACH], ahead[2][CPU_MAX_REACH]; /* along z and w */
-    _Alignas(64) uint32_t map[MAP_SIZE];
     uint32_t edge[3][CANDY_MAX_PLANES * EDGE_PITCH]; /* left, own and right, with ghost sites */
 } cursor;
 

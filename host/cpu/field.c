@@ -43,6 +43,7 @@ static candy_status create(const cpu_tools *tools, void **state, candy_error *er
     const candy_layout *layout = &tools->plan->layout;
     cpu_field *field = calloc(1, sizeof *field);
     if (!field) return CANDY_OUT_OF_MEMORY(error);
+    if (layout->kappa < 2) __builtin_unreachable(); /* the study has been checked */
     field->tools = tools;
     field->layout = layout;
     field->tile_pitch = (size_t)layout->layers * layout->tile_words;
@@ -160,7 +161,7 @@ static cpu_survey survey(void *state, cpu_moment moment, uint64_t *tile_visits) 
 static void tell_neighbours(cpu_field *field, const cpu_tile *changed) {
     for (uint32_t face = 0; face < 2 * field->layout->dim; face++)
         if (changed->neighbours[face] != FIELD_NO_TILE)
-            field->tiles[changed->neighbours[face]].quiet ^= 1U << (face ^ 1);
+            field->tiles[changed->neighbours[face]].quiet ^= (uint8_t)(1U << (face ^ 1));
 }
 
 /* Begins the next active list with the recoloured tiles, and returns their number. */

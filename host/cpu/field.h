@@ -16,9 +16,9 @@ typedef struct cpu_tile {
     uint32_t at[CANDY_MAX_DIM];
     uint32_t neighbours[CANDY_FACES];
     uint32_t woken; /* the last round in which a neighbour put it on the active list */
-    uint32_t slot;    /* in the table */
-    uint8_t quiet; /* a bit for each face with no `unstable` tile behind it */
-    bool unstable; /* it was recoloured in the last step */
+    uint32_t slot;  /* in the table */
+    uint8_t quiet;  /* a bit for each face with no `unstable` tile behind it */
+    bool unstable;  /* it was recoloured in the last step */
 } cpu_tile;
 
 typedef struct cpu_field {
@@ -44,9 +44,9 @@ typedef struct cpu_field {
     uint32_t *table;   /* twice the capacity: tiles by the hash of their group */
 
     size_t active_count, map_capacity;
-    uint32_t *active, *waking; 
-    uint32_t *maps;            /* [entry of active][tile_words] */
-    uint32_t *faces;           /* [entry of active] */
+    uint32_t *active, *waking;
+    uint32_t *maps;  /* [entry of active][tile_words] */
+    uint32_t *faces; /* [entry of active] */
     uint32_t round;
 
     void *word_block, *map_block; /* the allocations that hold `words` and `maps` */

@@ -6,6 +6,7 @@
 
 extern "C" {
 #include "cpu/kernels.h"
+#include "cpu/state.h"
 }
 
 TEST(CpuKernels, ARunOfGroupsCarriesPast2To32) {
@@ -39,6 +40,26 @@ TEST(CpuKernels, ARunOfGroupsCarriesPast2To32) {
                 wanted.insert(wanted.end(), block.begin(), block.end());
             }
             EXPECT_EQ(after, wanted) << kernels->name << " from group " << first;
+        }
+    }
+}
+
+TEST(CpuBox, TakesAtMostThreeBitsASiteAndPlaneWithSidesOf128OrMore) {
+    constexpr uint64_t deep = 1 << 20;
+    for (const uint32_t lanes : {4U, 8U, 16U}) {
+        for (uint64_t rows = 128; rows < 300; rows++) {
+            for (const uint32_t kappa : {2U, 3U, 5U, 12U}) {
+                candy_study study = CANDY_STUDY_INIT;
+                study.geometry = CANDY_BOX_PERIODIC;
+                study.dim = 3, study.kappa = kappa, study.colours = 2;
+                study.size[0] = 129, study.size[1] = rows, study.size[2] = deep;
+                candy_layout layout;
+                candy_layout_init(&layout, &study);
+                const uint64_t bits = 8 * candy_cpu_box_bytes(&layout, lanes);
+                EXPECT_GE(bits, deep * rows * 129 * 2);
+                EXPECT_LE(bits, deep * rows * 129 * 3)
+                    << rows << " rows, " << lanes << " lanes, kappa " << kappa;
+            }
         }
     }
 }

@@ -14,40 +14,89 @@ typedef struct group_list {
 
 _Static_assert(LIST_SIZE % (ABREAST * LANES) == 0, "a list holds whole batches");
 
-/* A tile's groups are aligned, so their numbers differ only in the low 32 bits. */
-HOT void toss_tiles(const cpu_field *field, const philox_lead *lead, vector offsets, uint32_t high,
-                    const size_t *entries, size_t count) {
+#if VECTOR_BYTES > 16
+
+/* With a coin to toss, whole slabs of a tile's words are cheaper than a list of their groups. */
+enum { SLAB_WORDS = 32, SLAB_GROUPS = SLAB_WORDS / 4, BATCH_SLABS = BATCH_WORDS / SLAB_WORDS };
+
+typedef struct slab {
+    uint32_t *words;
+    const uint32_t *map;
+    uint64_t group; /* the first; the others differ from it only in the low 32 bits */
+} slab;
+
+/* What the draws of one step have in common. */
+typedef struct tossing {
+    philox_lead lead;
+    vector offsets;  /* of each lane's group within its slab */
+    vector in_later; /* the lanes of a batch's second slab, if it has two */
+    uint32_t high;   /* word 1 of the counter of group 0 */
+} tossing;
+
+HOT vector by_slab(const tossing *common, uint32_t first, uint32_t last) {
+    return candy_rule_recolour(vector_fill(first), vector_fill(last), common->in_later);
+}
+
+HOT void toss_slabs(const philox_keys *keys, const tossing *common, const slab *slabs,
+                    size_t batches) {
     philox_batch drawn[ABREAST];
-    UNROLLED for (size_t i = 0; i < count; i++) {
-        const uint64_t group = field->tiles[field->active[entries[i]]].group;
-        drawn[i].word[0] = offsets + (uint32_t)group;
-        drawn[i].word[1] = vector_fill(high | (uint32_t)(group >> 32));
+    UNROLLED for (size_t i = 0; i < batches; i++) {
+        const uint64_t first = slabs[i * BATCH_SLABS].group,
+                       last = slabs[(i + 1) * BATCH_SLABS - 1].group;
+        drawn[i].word[0] = common->offsets + by_slab(common, (uint32_t)first, (uint32_t)last);
+        drawn[i].word[1] =
+            common->high | by_slab(common, (uint32_t)(first >> 32), (uint32_t)(last >> 32));
     }
-    philox((const philox_keys *)field->tools->dice.keys, lead, VARIES_0 | VARIES_1, count, drawn);
-    UNROLLED for (size_t i = 0; i < count; i++) {
-        uint32_t *words = field_words(field, field->active[entries[i]]);
-        paint(words, words, field->maps + entries[i] * BATCH_WORDS, drawn[i], BATCH_WORDS);
+    philox(keys, &common->lead, VARIES_0 | VARIES_1, batches, drawn);
+    UNROLLED for (size_t i = 0; i < batches; i++) {
+        vector colours[BATCH];
+        philox_to_groups(drawn[i], colours);
+        UNROLLED for (size_t word = 0; word < BATCH_WORDS; word += LANES) {
+            const slab *part = &slabs[i * BATCH_SLABS + word / SLAB_WORDS];
+            uint32_t *words = part->words + word % SLAB_WORDS;
+            vector_store(words, candy_rule_recolour(vector_load(words), colours[word / LANES],
+                                                    vector_load(part->map + word % SLAB_WORDS)));
+        }
     }
 }
 
-static void toss_whole_tiles(const cpu_field *restrict field, size_t first, size_t end,
-                             uint64_t lattice, uint32_t step) {
-    const candy_counter counter = candy_draw_counter(lattice, step, 0);
-    const philox_lead lead = philox_prepare((const philox_keys *)field->tools->dice.keys,
-                                            philox_fill(counter.word), VARIES_0 | VARIES_1);
-    vector offsets;
-    UNROLLED for (uint32_t lane = 0; lane < LANES; lane++) offsets[lane] =
-        (uint32_t)field->group_offsets[philox_group_of(lane)];
-    size_t entries[ABREAST], count = 0;
-    for (size_t entry = first; entry < end; entry++) {
-        entries[count] = entry;
-        count += field->faces[entry] != 0;
-        if (count < ABREAST) continue;
-        toss_tiles(field, &lead, offsets, counter.word[1], entries, ABREAST);
-        count = 0;
-    }
-    while (count > 0) toss_tiles(field, &lead, offsets, counter.word[1], &entries[--count], 1);
+HOT bool any_unstable(const uint32_t *map) {
+    vector any = {0};
+    UNROLLED for (size_t word = 0; word < SLAB_WORDS; word += LANES) any |= vector_load(map + word);
+    return vector_any(any);
 }
+
+HOT void toss_tiles(const cpu_field *restrict field, size_t words, size_t first, size_t end,
+                    candy_counter counter) {
+    const philox_keys *keys = (const philox_keys *)field->tools->dice.keys;
+    tossing common = {.lead = philox_prepare(keys, philox_fill(counter.word), VARIES_0 | VARIES_1),
+                      .high = counter.word[1]};
+    UNROLLED for (uint32_t lane = 0; lane < LANES; lane++) {
+        common.offsets[lane] = (uint32_t)field->group_offsets[philox_group_of(lane) % SLAB_GROUPS];
+        common.in_later[lane] = philox_group_of(lane) < SLAB_GROUPS ? 0 : UINT32_MAX;
+    }
+    slab slabs[ABREAST * BATCH_SLABS];
+    size_t count = 0;
+    for (size_t entry = first; entry < end; entry++) {
+        const uint32_t index = field->active[entry];
+        for (size_t word = 0; word < words; word += SLAB_WORDS) {
+            const uint32_t *map = field->maps + entry * words + word;
+            slabs[count] =
+                (slab){field_words(field, index) + word, map,
+                       field->tiles[index].group + (word > 0 ? field->group_offsets[word / 4] : 0)};
+            count += words == SLAB_WORDS ? field->faces[entry] != 0 : any_unstable(map);
+            if (count < ABREAST * BATCH_SLABS) continue;
+            toss_slabs(keys, &common, slabs, ABREAST);
+            count = 0;
+        }
+    }
+    /* To toss a slab twice changes nothing. */
+    if (count % BATCH_SLABS != 0) slabs[count] = slabs[0];
+    for (size_t done = 0; done < count; done += BATCH_SLABS)
+        toss_slabs(keys, &common, slabs + done, 1);
+}
+
+#endif
 
 HOT void toss_list(const cpu_dice *dice, const group_list *list, uint32_t count,
                    vector drawn[][CANDY_MAX_PLANES][BATCH]) {
@@ -135,11 +184,16 @@ void candy_cpu_recolour_tiles(const cpu_field *field, size_t first, size_t end, 
                               uint32_t step) {
     const cpu_dice *dice = &field->tools->dice;
     const uint32_t words = field->layout->tile_words;
-    /* A tile that is one batch, with a coin to toss, is cheaper whole than through a list. */
-    if (dice->coin && words == 4 * LANES) {
-        toss_whole_tiles(field, first, end, lattice, step);
+#if VECTOR_BYTES > 16
+    if (dice->coin) {
+        const candy_counter counter = candy_draw_counter(lattice, step, 0);
+        if (words == SLAB_WORDS)
+            toss_tiles(field, SLAB_WORDS, first, end, counter);
+        else
+            toss_tiles(field, words, first, end, counter);
         return;
     }
+#endif
     const uint64_t *offsets = field->group_offsets;
     group_list list;
     list.plane_stride = words;

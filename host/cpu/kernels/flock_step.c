@@ -57,20 +57,27 @@ HOT bool any_unstable(across group, size_t slot, size_t batches) {
     return vector_any(any);
 }
 
+HOT void toss_batches(const philox_keys *keys, const philox_lead *lead, across group, size_t skip,
+                      size_t slot, size_t batches) {
+    philox_batch drawn[ABREAST];
+    UNROLLED for (size_t i = 0; i < batches; i++) drawn[i].word[3] =
+        vector_cross(vector_load(group.lattices + slot + i * LANES));
+    philox(keys, lead, VARIES_3, batches, drawn);
+    UNROLLED for (size_t i = 0; i < batches; i++)
+        paint(group.words + slot + i * LANES, group.pitch, group.maps + slot + i * LANES,
+              group.pitch, skip, drawn[i]);
+}
+
 /* Looking for groups with nothing to draw pays only where a lattice has `many`. */
 HOT void toss_across(const cpu_dice *dice, across group, size_t skip, bool many) {
     const philox_keys *keys = (const philox_keys *)dice->keys;
     const philox_lead lead = philox_prepare(keys, group.counters, VARIES_3);
-    for (size_t slot = 0; slot < group.count; slot += ABREAST * LANES) {
-        if (many && !any_unstable(group, slot, ABREAST)) continue;
-        philox_batch drawn[ABREAST];
-        UNROLLED for (size_t i = 0; i < ABREAST; i++) drawn[i].word[3] =
-            vector_cross(vector_load(group.lattices + slot + i * LANES));
-        philox(keys, &lead, VARIES_3, ABREAST, drawn);
-        UNROLLED for (size_t i = 0; i < ABREAST; i++)
-            paint(group.words + slot + i * LANES, group.pitch, group.maps + slot + i * LANES,
-                  group.pitch, skip, drawn[i]);
-    }
+    size_t slot = 0;
+    for (; slot + ABREAST / 2 * LANES < group.count; slot += ABREAST * LANES)
+        if (!many || any_unstable(group, slot, ABREAST))
+            toss_batches(keys, &lead, group, skip, slot, ABREAST);
+    if (slot < group.count && (!many || any_unstable(group, slot, ABREAST / 2)))
+        toss_batches(keys, &lead, group, skip, slot, ABREAST / 2);
 }
 
 HOT void draw_across(const cpu_dice *dice, across group) {

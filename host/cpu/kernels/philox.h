@@ -11,7 +11,8 @@
 enum {
     BATCH = 4, /* vectors */
     BATCH_WORDS = BATCH * LANES,
-    ABREAST = 2, /* batches: one alone waits for its multiplications, three outgrow the registers */
+    /* Batches: fewer would wait for their multiplications, and more outgrow the registers. */
+    ABREAST = VECTOR_BYTES == 64 ? 4 : 2,
     PHILOX_ROUNDS = 10,
     PHILOX_MIXING = 4 /* rounds, after which every word depends on all four */
 };
@@ -113,12 +114,12 @@ HOT vector philox_first_low(vector word_0) {
     return vector_cross(word_0 * PHILOX_FACTOR_0);
 }
 
-HOT void philox_finish(const philox_keys *keys, const philox_lead *lead,
-                       const philox_opening openings[ABREAST], const vector first_lows[ABREAST],
-                       philox_batch batches[ABREAST]) {
-    UNROLLED for (size_t i = 0; i < ABREAST; i++) batches[i] = (philox_batch){
+HOT void philox_finish(const philox_keys *keys, const philox_lead *lead, size_t count,
+                       const philox_opening openings[], const vector first_lows[],
+                       philox_batch batches[]) {
+    UNROLLED for (size_t i = 0; i < count; i++) batches[i] = (philox_batch){
         {openings[i].high ^ lead->round[1][0], openings[i].low, first_lows[i] ^ lead->round[1][1]}};
-    philox_from(keys, lead, 2, VARIES_0 | VARIES_1 | VARIES_2, ABREAST, batches);
+    philox_from(keys, lead, 2, VARIES_0 | VARIES_1 | VARIES_2, count, batches);
 }
 
 /* The same counter throughout. */

@@ -57,6 +57,10 @@ static uint64_t toss_run(const cpu_dice *dice, const cpu_run *run, const uint32_
     size_t row = 0;
     for (; row + abreast <= rows; row += abreast)
         total += toss(dice, common, &groups, ABREAST, abreast, to + row, from + row, map + row);
+    if (ABREAST > 2 && row + 2 * BATCH_WORDS <= rows) {
+        total += toss(dice, common, &groups, 2, 2 * BATCH_WORDS, to + row, from + row, map + row);
+        row += 2 * BATCH_WORDS;
+    }
     for (; row < rows; row += BATCH_WORDS)
         total += toss(dice, common, &groups, 1, candy_least(rows - row, BATCH_WORDS), to + row,
                       from + row, map + row);

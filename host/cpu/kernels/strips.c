@@ -5,7 +5,9 @@
 #include "cpu/kernels/names.h"
 #include "cpu/kernels/philox.h"
 
-_Static_assert(STRIPS_ROW_UNIT == ABREAST * BATCH, "rows are drawn in whole batches");
+enum { UNIT_BATCHES = STRIPS_ROW_UNIT / BATCH };
+
+_Static_assert(2 * UNIT_BATCHES % ABREAST == 0, "one unit at most is left over");
 
 typedef struct piece {
     size_t column, row, rows;
@@ -41,6 +43,17 @@ HOT tossing begin_tossing(const cpu_strips *strips, uint32_t step) {
                      vector_lanes() * (uint32_t)(strips->rows / BATCH * strips->across)};
 }
 
+HOT void toss_batches(const philox_keys *keys, const tossing *common, size_t count,
+                      const philox_opening *openings, vector *low, vector low_advance,
+                      vector *drawn) {
+    vector lows[ABREAST];
+    UNROLLED for (size_t i = 0; i < count; i++, *low += low_advance) lows[i] = *low;
+    philox_batch blocks[ABREAST];
+    philox_finish(keys, &common->lead, count, openings, lows, blocks);
+    UNROLLED for (size_t i = 0; i < count * BATCH; i++) drawn[i] =
+        philox_cross(blocks[i / BATCH]).word[i % BATCH];
+}
+
 static void toss(const cpu_strips *strips, const tossing *common, piece at, vector *drawn) {
     const philox_keys *keys = (const philox_keys *)strips->tools->dice.keys;
     const size_t batches = at.rows / BATCH;
@@ -56,14 +69,13 @@ static void toss(const cpu_strips *strips, const tossing *common, piece at, vect
     }
     const vector low_advance = philox_first_low(advance);
     vector low = philox_first_low(first);
-    for (size_t batch = 0; batch < batches; batch += ABREAST, drawn += STRIPS_ROW_UNIT) {
-        vector lows[ABREAST];
-        UNROLLED for (size_t i = 0; i < ABREAST; i++, low += low_advance) lows[i] = low;
-        philox_batch blocks[ABREAST];
-        philox_finish(keys, &common->lead, openings + batch, lows, blocks);
-        UNROLLED for (size_t i = 0; i < STRIPS_ROW_UNIT; i++) drawn[i] =
-            philox_cross(blocks[i / BATCH]).word[i % BATCH];
-    }
+    size_t batch = 0;
+    for (; batch + ABREAST <= batches; batch += ABREAST)
+        toss_batches(keys, common, ABREAST, openings + batch, &low, low_advance,
+                     drawn + batch * BATCH);
+    if (UNIT_BATCHES % ABREAST != 0 && batch < batches)
+        toss_batches(keys, common, UNIT_BATCHES, openings + batch, &low, low_advance,
+                     drawn + batch * BATCH);
 }
 
 /* Copies the rows of a piece that are ghosts of the strips beside their own. */

@@ -22,6 +22,7 @@ typedef struct cpu_dice {
     const candy_draw *draw;
     uint32_t planes;
     bool coin; /* two equally likely colours */
+    bool deep; /* some cut has more than two bits */
 } cpu_dice;
 
 /* Words in consecutive rows, for each plane. */

@@ -13,6 +13,8 @@ void candy_cpu_prepare(cpu_dice *dice, const candy_draw *draw, uint32_t planes) 
     dice->draw = draw;
     dice->planes = planes;
     dice->coin = draw->direct && planes == 1;
+    dice->deep = false;
+    for (uint32_t c = 0; c < draw->cut_count; c++) dice->deep |= draw->cuts[c].depth > 2;
 }
 
 /* The batch's uniform numbers, which are read from their top bit down. */
@@ -64,9 +66,9 @@ HOT vector compare_with(standing *sites, const philox_batch bits[2], uint64_t tw
     return two_bits & 1 ? compare(sites, bits, false, true) : compare(sites, bits, false, false);
 }
 
-/* Reveals two bits at a time until each unstable site is known to lie between two cuts. A site
- * that is still tied after a cut's last set bit is at or above it. */
-HOT void draw_by_cuts(uniforms *from, const candy_draw *draw, uint32_t planes,
+/* Reveals `width` bits at a time, 2 or 4, until each unstable site is known to lie between two
+ * cuts. A site that is still tied after a cut's last set bit is at or above it. */
+HOT void draw_by_cuts(uniforms *from, const candy_draw *draw, uint32_t planes, uint32_t width,
                       const philox_batch *unstable, philox_batch *drawn) {
     const uint32_t cuts = draw->cut_count;
     standing sites[CANDY_MAX_COLOURS - 1];
@@ -76,15 +78,16 @@ HOT void draw_by_cuts(uniforms *from, const candy_draw *draw, uint32_t planes,
             sites[c].above.word[i] = vector_hold(vector_fill(0)); /* not by a call of memset */
         }
     }
-    for (uint32_t bit = 0, more = cuts > 0; more; bit += 2) {
-        philox_batch bits[2];
-        next_bits(from, 2, bits);
+    for (uint32_t bit = 0, more = cuts > 0; more; bit += width) {
+        philox_batch bits[4];
+        next_bits(from, width, bits);
         vector undecided = {0};
         for (uint32_t c = 0; c < cuts; c++) {
             const candy_cut cut = draw->cuts[c];
             if (bit >= cut.depth) continue;
-            const vector tied = compare_with(&sites[c], bits, cut.value >> (62 - bit));
-            if (bit + 2 < cut.depth) undecided |= tied;
+            vector tied = compare_with(&sites[c], bits, cut.value >> (62 - bit));
+            if (width == 4) tied = compare_with(&sites[c], bits + 2, cut.value >> (60 - bit));
+            if (bit + width < cut.depth) undecided |= tied;
         }
         more = vector_any(undecided);
     }
@@ -107,6 +110,8 @@ void candy_cpu_draw(const cpu_dice *dice, const philox_batch *counters,
     uniforms from = {keys, philox_prepare(keys, *counters, VARIES_1), counters->word[1]};
     if (dice->draw->direct)
         draw_directly(&from, dice->planes, drawn);
+    else if (ABREAST == 4 && dice->deep)
+        draw_by_cuts(&from, dice->draw, dice->planes, 4, unstable, drawn);
     else
-        draw_by_cuts(&from, dice->draw, dice->planes, unstable, drawn);
+        draw_by_cuts(&from, dice->draw, dice->planes, 2, unstable, drawn);
 }

@@ -7,6 +7,7 @@ import argparse
 import importlib.util
 import json
 import math
+import platform
 import shutil
 import statistics
 import subprocess
@@ -177,7 +178,10 @@ class Bench:
 
     def limits(self) -> None:
         print("One core, site updates a second")
-        program = self.compiled("limits", str(HERE.parent / "host/base/machine.c"))
+        narrower = {"avx2": ["-mno-avx512f"], "portable": ["-mno-avx"]}.get(self.options.vector, [])
+        if platform.machine() != "x86_64":
+            narrower = []
+        program = self.compiled("limits", str(HERE.parent / "host/base/machine.c"), *narrower)
         lattices = self.enough_for_candy(TORUS)
         runs, limits = [], []
         for _ in range(self.options.repeats):
@@ -218,6 +222,9 @@ class Bench:
         self.show("ring at 10,000 steps: MiB", [late.usage.mebibytes], most=256)
         huge = self.candy(replace(TORUS, side=65536, steps=2), 1)
         self.show("torus 65536^2: MiB", [huge.usage.mebibytes], most=2048)
+        tiny, awkward = (self.candy(Study("periodic", 4, side, steps=2), 1) for side in (4, 129))
+        bits = (awkward.usage.mebibytes - tiny.usage.mebibytes) * 2**23 / 129**4
+        self.show("torus 129^4: bits a site", [bits], most=3)
         for count in (10**4, 10**8):
             memory = self.candy(replace(SPARKS, steps=256), count).usage.mebibytes
             self.show(f"spread d=1, {count:.0e} lattices: MiB", [memory], most=200)

@@ -1,21 +1,21 @@
-/* What one core can do at most. Prints the random bits a second of the engine's Philox with nothing
- * else to do, and the bytes a second, read plus written, of a copy far larger than the caches. */
+/* What one core can do at most: `limits SECONDS`. Prints the random bits a second of the engine's
+ * Philox with nothing else to do for that long, and the bytes a second, read plus written, of a
+ * copy far larger than the caches. */
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "base/machine.h"
 #include "cpu/kernels/philox.h"
 
-enum { BATCHES = 1 << 24, COPY_BYTES = 1 << 28, COPIES = 4 };
+enum { BATCHES = 1 << 20, COPY_BYTES = 1 << 28, COPIES = 4 };
 
 /* As in a box, only the counter's first word changes. */
-static double philox_rate(uint32_t seed, uint32_t *check) {
+static uint32_t draw_batches(uint32_t seed) {
     philox_keys keys;
     philox_expand(&keys, seed);
     const uint32_t counter[4] = {0, seed, seed, seed};
     const philox_lead lead = philox_prepare(&keys, philox_fill(counter), VARIES_0);
     vector groups = vector_lanes(), all = {0};
-    const double began = candy_machine_seconds();
     for (uint32_t batch = 0; batch < BATCHES; batch += ABREAST) {
         philox_batch blocks[ABREAST];
         for (int i = 0; i < ABREAST; i++, groups += LANES) blocks[i].word[0] = groups;
@@ -26,14 +26,28 @@ static double philox_rate(uint32_t seed, uint32_t *check) {
             all ^= bits[0] ^ bits[1] ^ bits[2] ^ bits[3];
         }
     }
-    *check = vector_fold(all);
-    return 32.0 * BATCH_WORDS * BATCHES / (candy_machine_seconds() - began);
+    return vector_total(all);
+}
+
+/* A machine's speed drifts, so a fair comparison lets both sides run equally long. */
+static double philox_rate(double seconds, uint32_t *check) {
+    const double began = candy_machine_seconds();
+    double bits = 0, spent;
+    do {
+        *check = draw_batches(*check);
+        bits += 32.0 * BATCH_WORDS * BATCHES;
+        spent = candy_machine_seconds() - began;
+    } while (spent < seconds);
+    return bits / spent;
 }
 
 int main(int argc, char **argv) {
-    (void)argv;
-    uint32_t check;
-    const double bits = philox_rate((uint32_t)argc, &check);
+    if (argc != 2) {
+        (void)fputs("usage: limits SECONDS\n", stderr);
+        return 2;
+    }
+    uint32_t check = 0;
+    const double bits = philox_rate(strtod(argv[1], NULL), &check);
     char *memory = malloc((size_t)2 * COPY_BYTES);
     if (!memory) return 1;
     memset(memory, (int)check, (size_t)2 * COPY_BYTES);

@@ -186,7 +186,8 @@ class Bench:
         runs, limits = [], []
         for _ in range(self.options.repeats):
             runs.append(self.candy(TORUS, lattices))
-            limits.append([float(word) for word in measure([program]).output.split()])
+            output = measure([program, runs[-1].usage.wall]).output
+            limits.append([float(word) for word in output.split()])
         rates = [run.updates / run.usage.wall for run in runs]
         self.show("candy, torus 1024^2", rates)
         for library in ("numpy", "numba"):

@@ -5,7 +5,7 @@
 #include "cpu/kernels/names.h"
 #include "cpu/kernels/philox.h"
 
-enum { UNIT_BATCHES = STRIPS_ROW_UNIT / BATCH };
+enum { UNIT_BATCHES = STRIPS_ROW_UNIT / BATCH, CACHE_LINE = 64 };
 
 _Static_assert(2 * UNIT_BATCHES % ABREAST == 0, "one unit at most is left over");
 
@@ -54,7 +54,10 @@ HOT void toss_batches(const philox_keys *keys, const tossing *common, size_t cou
         philox_cross(blocks[i / BATCH]).word[i % BATCH];
 }
 
-static void toss(const cpu_strips *strips, const tossing *common, piece at, vector *drawn) {
+/* Philox leaves the memory idle, so meanwhile this fetches the rows that will be `read` and
+ * `written` next. */
+static void toss(const cpu_strips *strips, const tossing *common, piece at, const vector *read,
+                 const vector *written, vector *drawn) {
     const philox_keys *keys = (const philox_keys *)strips->tools->dice.keys;
     const size_t batches = at.rows / BATCH;
     const vector advance = vector_fill((uint32_t)strips->across),
@@ -70,9 +73,14 @@ static void toss(const cpu_strips *strips, const tossing *common, piece at, vect
     const vector low_advance = philox_first_low(advance);
     vector low = philox_first_low(first);
     size_t batch = 0;
-    for (; batch + ABREAST <= batches; batch += ABREAST)
+    for (; batch + ABREAST <= batches; batch += ABREAST) {
+        UNROLLED for (size_t row = 0; row < ABREAST * BATCH; row += CACHE_LINE / VECTOR_BYTES) {
+            __builtin_prefetch(read + batch * BATCH + row);
+            __builtin_prefetch(written + batch * BATCH + row);
+        }
         toss_batches(keys, common, ABREAST, openings + batch, &low, low_advance,
                      drawn + batch * BATCH);
+    }
     if (UNIT_BATCHES % ABREAST != 0 && batch < batches)
         toss_batches(keys, common, UNIT_BATCHES, openings + batch, &low, low_advance,
                      drawn + batch * BATCH);
@@ -92,7 +100,8 @@ void candy_cpu_randomise_strips(const cpu_strips *strips, size_t first, size_t e
     const tossing common = begin_tossing(strips, CANDY_STEP_OF_START);
     for (piece at = piece_numbered(strips, first); first < end;
          first++, at = piece_after(strips, at)) {
-        toss(strips, &common, at, rows_of(strips, strips->now, at.column, at.row));
+        vector *const rows = rows_of(strips, strips->now, at.column, at.row);
+        toss(strips, &common, at, rows, rows, rows);
         pass_on_ends(strips, strips->now, at);
     }
 }
@@ -182,12 +191,12 @@ uint64_t candy_cpu_step_strips(const cpu_strips *strips, size_t first, size_t en
             for (size_t row = 0; row < at.rows; row++)
                 broken[row] = broken_along_x(left[row], own[row]);
         }
-        if (!strips->moment.last) toss(strips, &common, at, drawn);
         const vector *right =
             rows_of(strips, strips->now, at.column < last ? at.column + 1 : 0, at.row);
-        unstable += 32 * LANES * at.rows -
-                    step_piece(own, right, strips->moment.last ? own : drawn, at.rows, broken,
-                               rows_of(strips, strips->next, at.column, at.row));
+        vector *const next = rows_of(strips, strips->next, at.column, at.row);
+        if (!strips->moment.last) toss(strips, &common, at, right, next, drawn);
+        unstable += 32 * LANES * at.rows - step_piece(own, right, strips->moment.last ? own : drawn,
+                                                      at.rows, broken, next);
         pass_on_ends(strips, strips->next, at);
     }
     return unstable;

@@ -120,9 +120,7 @@ static void run_pass(cpu_strips *strips, cpu_moment moment, cpu_task *task) {
     strips->moment = moment;
     strips->members = candy_team_size(team);
     atomic_store_explicit(&strips->unstable, 0, memory_order_relaxed);
-    strips->openings_hold = strips->openings && strips->opened == moment.lattice;
     candy_team_run(team, task, strips);
-    if (!moment.last) strips->opened = moment.lattice;
 }
 
 static candy_status begin(void *state, uint64_t lattice, candy_error *error) {
@@ -135,7 +133,9 @@ static cpu_survey survey(void *state, cpu_moment moment,
                          uint64_t *tile_visits) { /* NOLINT(readability-non-const-parameter) */
     (void)tile_visits;
     cpu_strips *strips = state;
+    strips->openings_hold = strips->openings && strips->opened == moment.lattice;
     run_pass(strips, moment, step_share);
+    if (!moment.last) strips->opened = moment.lattice;
     return (cpu_survey){.unstable = strips->unstable};
 }
 

@@ -48,8 +48,8 @@ HOT vector count_in_bytes(vector bits) {
     return BYTE_SUMS(bits, NIBBLE_SUMS(1, 1, 1, 1), NIBBLE_SUMS(1, 1, 1, 1));
 }
 
-HOT vector count_in_halves(vector bits) {
-    return weigh_bytes(count_in_bytes(bits), 0x01010101);
+HOT vector add_bytes(vector bytes) {
+    return weigh_bytes(bytes, 0x01010101);
 }
 
 /* As candy_radius_moments. Position i of byte b is i + 8b, with the square i^2 + 16bi + 64b^2. */
@@ -69,11 +69,14 @@ HOT vector add_halves(vector halves) {
     return (halves & 0xffff) + (halves >> 16);
 }
 
-HOT vector count_in_halves(vector bits) {
+HOT vector add_bytes(vector bytes) {
+    return (bytes & 0x00ff00ff) + (bytes >> 8 & 0x00ff00ff);
+}
+
+HOT vector count_in_bytes(vector bits) {
     bits -= bits >> 1 & 0x55555555;
     bits = (bits & 0x33333333) + (bits >> 2 & 0x33333333);
-    bits = (bits + (bits >> 4)) & 0x0f0f0f0f;
-    return (bits + (bits >> 8)) & 0x00ff00ff;
+    return (bits + (bits >> 4)) & 0x0f0f0f0f;
 }
 
 HOT void count_moments(vector bits, vector *count, vector *sum, vector *squares) {
@@ -81,5 +84,9 @@ HOT void count_moments(vector bits, vector *count, vector *sum, vector *squares)
 }
 
 #endif
+
+HOT vector count_in_halves(vector bits) {
+    return add_bytes(count_in_bytes(bits));
+}
 
 #endif

@@ -14,7 +14,8 @@ enum {
     /* Batches: fewer would wait for their multiplications, and more outgrow the registers. */
     ABREAST = VECTOR_BYTES == 64 ? 4 : 2,
     PHILOX_ROUNDS = 10,
-    PHILOX_MIXING = 4 /* rounds, after which every word depends on all four */
+    PHILOX_OPENING = 2, /* rounds; see philox_opening */
+    PHILOX_MIXING = 4   /* rounds, after which every word depends on all four */
 };
 
 #define PHILOX_FACTOR_0 0xd2511f53U
@@ -79,21 +80,20 @@ HOT philox_lead philox_prepare(const philox_keys *keys, philox_batch fixed, uint
     return lead;
 }
 
-/* The rounds from `first` on, before which the words among `varies` change. */
-HOT void philox_from(const philox_keys *keys, const philox_lead *lead, int first, uint32_t varies,
-                     size_t count, philox_batch batches[]) {
-    UNROLLED for (int round = first; round < PHILOX_ROUNDS; round++) {
-        const vector *key = round < PHILOX_MIXING ? lead->round[round] : keys->round[round];
-        UNROLLED for (size_t i = 0; i < count; i++) batches[i] =
-            philox_round(batches[i], varies, key);
-        varies = philox_spread(varies);
-    }
+/* A round of `count` batches, before which the words among `varies` change. */
+HOT void philox_advance(const philox_keys *keys, const philox_lead *lead, int round,
+                        uint32_t varies, size_t count, philox_batch batches[]) {
+    const vector *key = round < PHILOX_MIXING ? lead->round[round] : keys->round[round];
+    UNROLLED for (size_t i = 0; i < count; i++) batches[i] = philox_round(batches[i], varies, key);
 }
 
 /* Turns `count` batches of counters into their blocks. Only the words among `varies` are read. */
 HOT void philox(const philox_keys *keys, const philox_lead *lead, uint32_t varies, size_t count,
                 philox_batch batches[]) {
-    philox_from(keys, lead, 0, varies, count, batches);
+    UNROLLED for (int round = 0; round < PHILOX_ROUNDS; round++) {
+        philox_advance(keys, lead, round, varies, count, batches);
+        varies = philox_spread(varies);
+    }
 }
 
 /* Where only word 0 varies, the products of the first two rounds do not depend on word 2. So they
@@ -114,12 +114,17 @@ HOT vector philox_first_low(vector word_0) {
     return vector_cross(word_0 * PHILOX_FACTOR_0);
 }
 
-HOT void philox_finish(const philox_keys *keys, const philox_lead *lead, size_t count,
-                       const philox_opening openings[], const vector first_lows[],
-                       philox_batch batches[]) {
-    UNROLLED for (size_t i = 0; i < count; i++) batches[i] = (philox_batch){
-        {openings[i].high ^ lead->round[1][0], openings[i].low, first_lows[i] ^ lead->round[1][1]}};
-    philox_from(keys, lead, 2, VARIES_0 | VARIES_1 | VARIES_2, count, batches);
+/* The batch as it stands after the opening. */
+HOT philox_batch philox_resume(const philox_lead *lead, philox_opening opening, vector first_low) {
+    return (philox_batch){
+        {opening.high ^ lead->round[1][0], opening.low, first_low ^ lead->round[1][1]}};
+}
+
+/* One more round of resumed batches, which have had `done` since the opening. */
+HOT void philox_continue(const philox_keys *keys, const philox_lead *lead, int done, size_t count,
+                         philox_batch batches[]) {
+    const uint32_t varies = done == 0 ? VARIES_0 | VARIES_1 | VARIES_2 : VARIES_ALL;
+    philox_advance(keys, lead, PHILOX_OPENING + done, varies, count, batches);
 }
 
 /* The same counter throughout. */

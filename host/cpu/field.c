@@ -11,9 +11,10 @@ enum { WORDS_WORTH_SHARING = 4096 /* for each member */ };
 static void destroy(void *state) {
     cpu_field *field = state;
     if (!field) return;
-    void *const blocks[] = {field->word_faces, field->group_offsets, field->scratch, field->surveys,
-                            field->tiles,      field->word_block,    field->table,   field->active,
-                            field->waking,     field->map_block,     field->faces,   field};
+    void *const blocks[] = {
+        field->word_faces, field->group_offsets, field->scratch, field->surveys, field->tiles,
+        field->word_block, field->table,         field->active,  field->waking,  field->map_block,
+        field->faces,      field->far,           field};
     for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++) free(blocks[i]);
 }
 
@@ -27,8 +28,9 @@ static void lay_out_scratch(cpu_field *field) {
         const size_t ghosts = axis < layout->dim ? reach : 0;
         field->scratch_strides[axis] = stride;
         for (size_t j = 1; j <= ghosts; j++) {
-            field->behind[axis - CANDY_AT_Z][j - 1].offset = -(ptrdiff_t)(j * stride);
-            field->ahead[axis - CANDY_AT_Z][j - 1].offset = (ptrdiff_t)(j * stride);
+            cpu_far *const behind = field->far + 2 * reach * (axis - CANDY_AT_Z) + j - 1;
+            behind[0].offset = -(ptrdiff_t)(j * stride);
+            behind[reach].offset = (ptrdiff_t)(j * stride);
         }
         first += ghosts * stride;
         stride *= layout->tile[axis] + 2 * ghosts;
@@ -47,6 +49,10 @@ static candy_status create(const cpu_tools *tools, void **state, candy_error *er
     field->tools = tools;
     field->layout = layout;
     field->tile_pitch = (size_t)layout->layers * layout->tile_words;
+    if (layout->dim > 2 && !(field->far = calloc(layout->kappa - 1, 4 * sizeof *field->far))) {
+        destroy(field);
+        return CANDY_OUT_OF_MEMORY(error);
+    }
     lay_out_scratch(field);
     const size_t members = candy_team_size(tools->team);
     const size_t scratch_bytes = 2 * members * field->scratch_words * sizeof *field->scratch;

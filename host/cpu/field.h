@@ -33,7 +33,7 @@ typedef struct cpu_field {
     size_t scratch_strides[CANDY_MAX_DIM]; /* along z and w */
     size_t scratch_plane, scratch_first;   /* a plane's words; where the tile begins in it */
     size_t scratch_words;                  /* each member of the team has two copies */
-    cpu_far behind[2][CPU_MAX_REACH], ahead[2][CPU_MAX_REACH]; /* along z and w */
+    cpu_far *far; /* [along z, along w][behind, ahead][kappa - 1], or NULL below d=3 */
     uint32_t *scratch;
     cpu_survey *surveys; /* one for each member */
 

@@ -42,23 +42,9 @@ void candy_flock_flush(cpu_flock *flock) {
     flock->gathered = 0;
 }
 
-/* For a lattice that is alive at `time`, and goes no further in the flock. */
-static candy_wide *undo_stop(const cpu_flock *flock, uint32_t slot, uint64_t time) {
-    candy_wide *total = candy_tally_totals(&flock->job->tally, flock->lattices[slot])->sum;
-    total[CANDY_TOTAL_STOP] -= time;
-    total[CANDY_TOTAL_STOP_SQUARES] -= (candy_wide)time * time;
-    return total;
-}
-
-/* A lattice's recolourings, with those of the last survey. */
-static uint64_t size_of(const cpu_flock *flock, uint32_t slot) {
-    if (flock->time < FLOCK_SPAN) return flock->sizes[slot];
-    return flock->sizes[slot] + flock->earlier[flock->lattices[slot] - flock->first_lattice];
-}
-
 static void end_span(const cpu_flock *flock) {
     for (uint32_t slot = 0; slot < flock->count; slot++) {
-        flock->earlier[flock->lattices[slot] - flock->first_lattice] = size_of(flock, slot);
+        flock->earlier[flock->lattices[slot] - flock->first_lattice] = flock_size(flock, slot);
         flock->sizes[slot] = 0;
     }
 }
@@ -67,18 +53,21 @@ static void end_span(const cpu_flock *flock) {
 static candy_status release(cpu_flock *flock, uint32_t slot, candy_error *error) {
     const uint32_t planes = flock->tools->dice.planes;
     candy_snapshot snapshot;
-    CANDY_TRY(candy_snapshot_create(&snapshot, planes, flock->columns / CANDY_GROUP_WORDS,
-                                    flock->window, error));
+    CANDY_TRY(candy_snapshot_create(&snapshot, flock->tools->plan->layout.layers,
+                                    flock->columns / CANDY_GROUP_WORDS, flock->window, error));
     snapshot.lattice = flock->base | flock->lattices[slot];
-    snapshot.size = size_of(flock, slot);
+    snapshot.size = flock_size(flock, slot);
     snapshot.time = flock->time + 1;
     if (flock->window) snapshot.groups[0] = flock->tools->start->groups[0];
     for (uint32_t plane = 0; plane < planes; plane++)
         for (uint32_t column = 0; column < flock->columns; column++)
             candy_snapshot_words(&snapshot, plane, 0)[column] =
                 flock_column(flock, column)[plane * flock->pitch + slot];
+    for (uint32_t column = 0; flock->touched && column < flock->columns; column++)
+        candy_snapshot_words(&snapshot, planes, 0)[column] =
+            flock->touched[column * flock->pitch + slot];
 
-    candy_wide *total = undo_stop(flock, slot, snapshot.time);
+    candy_wide *total = flock_undo_stop(flock, slot, snapshot.time);
     total[CANDY_TOTAL_LATTICES] -= 1;
     total[CANDY_TOTAL_STEPS] -= snapshot.time;
     total[CANDY_TOTAL_RECOLOURINGS] -= snapshot.size;
@@ -102,9 +91,10 @@ static void gather(cpu_flock *flock, uint64_t first, uint32_t count) {
             (count - 1 - slot) / CANDY_BLOCKS + 1;
     for (uint32_t column = 0; column < flock->columns; column++) {
         if (!start->words) fill(flock->maps + column * flock->pitch, count, flock->sites[column]);
-        for (uint32_t plane = 0; plane < start->layers; plane++)
+        for (uint32_t plane = 0; start->words && plane < flock->tools->dice.planes; plane++)
             fill(flock_column(flock, column) + plane * flock->pitch, count,
                  candy_snapshot_words(start, plane, 0)[column]);
+        if (flock->touched) fill(flock->touched + column * flock->pitch, count, 0);
     }
     memset(flock->sizes, 0, count * sizeof *flock->sizes);
     if (!start->words) flock->tools->kernels->recolour_flock(flock, CANDY_STEP_OF_START);
@@ -123,21 +113,6 @@ static cpu_sums *sums_now(cpu_flock *flock) {
 static uint32_t survey(cpu_flock *flock) {
     flock->tools->kernels->mark_flock(flock);
     return flock->tools->kernels->tally_flock(flock, sums_now(flock));
-}
-
-/* Passes on the lattices that the last survey found to have ended. */
-static candy_status pass_records(const cpu_flock *flock, candy_error *error) {
-    const candy_cutoff cutoff = candy_cutoff_of(&flock->job->plan->study);
-    for (uint32_t slot = 0; slot < flock->count; slot++) {
-        const uint32_t unstable = flock->counts[slot];
-        if (candy_cutoff_goes_on(cutoff, flock->time, unstable)) continue;
-        const candy_record record = {.lattice = flock->base | flock->lattices[slot],
-                                     .fate = candy_cutoff_fate(cutoff, flock->time, unstable),
-                                     .time = flock->time,
-                                     .size = size_of(flock, slot) - unstable};
-        CANDY_TRY(flock->job->record(flock->job, &record, error));
-    }
-    return CANDY_OK;
 }
 
 /* All lattices are alike, so one is surveyed. Most lines take so few steps that this matters. */
@@ -190,9 +165,9 @@ candy_status candy_flock_run(cpu_flock *flock, uint64_t first, uint64_t count, u
     gather(flock, first, (uint32_t)count);
     *took += count;
     for (flock->time = 0; flock->count > 0; flock->time++) {
-        const bool alike = flock->time == 0 && flock->tools->start->words && !job->record;
-        const uint32_t alive = (alike ? survey_start : survey)(flock);
-        if (job->record) CANDY_TRY(pass_records(flock, error));
+        const bool alike = flock->time == 0 && flock->tools->start->words && !flock->watched;
+        uint32_t alive = (alike ? survey_start : survey)(flock);
+        if (flock->watched) CANDY_TRY(candy_flock_watch(flock, &alive, error));
         /* Where few end at each step, drawing for them once more costs less than moving maps. */
         if (flock->window || flock->time == steps) close_ranks(flock, alive, true);
         if (flock->time == steps) break;
@@ -206,6 +181,6 @@ candy_status candy_flock_run(cpu_flock *flock, uint64_t first, uint64_t count, u
             while (flock->count > 0) CANDY_TRY(release(flock, --flock->count, error));
         end_span(flock);
     }
-    for (uint32_t slot = 0; slot < flock->count; slot++) undo_stop(flock, slot, steps);
+    for (uint32_t slot = 0; slot < flock->count; slot++) flock_undo_stop(flock, slot, steps);
     return CANDY_OK;
 }

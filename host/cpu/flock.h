@@ -29,18 +29,21 @@ typedef struct cpu_flock {
     void *context;
 
     bool window;
+    bool watched;        /* how each lattice ends matters: for records, avalanches or an escape */
     uint32_t columns;    /* whole groups of them */
     uint32_t first, end; /* those that can change */
     uint32_t capacity;
     uint32_t fewest; /* fewer lattices do better one at a time */
     size_t pitch;
     uint32_t *memory;
-    uint32_t *sites;    /* [column]: the bits that are sites of a box */
-    uint32_t *words;    /* [column][plane][pitch] */
-    uint32_t *ends;     /* [before, filled, after][plane][pitch] */
-    uint32_t *maps;     /* [column][pitch] */
-    uint32_t *lattices; /* the low 32 bits of their numbers */
-    uint32_t *counts;   /* of unstable sites */
+    uint32_t *sites;     /* [column]: the bits that are sites of a box */
+    uint32_t *words;     /* [column][plane][pitch] */
+    uint32_t *ends;      /* [before, filled, after][plane][pitch] */
+    uint32_t *maps;      /* [column][pitch] */
+    uint32_t *touched;   /* [column][pitch], or NULL if avalanches are not tracked */
+    candy_place *places; /* [column] */
+    uint32_t *lattices;  /* the low 32 bits of their numbers */
+    uint32_t *counts;    /* of unstable sites */
     uint32_t *radii;
     uint32_t *sizes;   /* recolourings in the present span */
     uint64_t *earlier; /* those before it, by the lattice's number less the first's */
@@ -67,8 +70,26 @@ void candy_flock_destroy(cpu_flock *flock);
 candy_status candy_flock_run(cpu_flock *flock, uint64_t first, uint64_t count, uint64_t *took,
                              candy_error *error);
 
+/* Looks at each lattice of a watched flock after a survey, and accounts for those that end there.
+ * Those that escape get a count of 0, and are taken from `alive`. */
+candy_status candy_flock_watch(cpu_flock *flock, uint32_t *alive, candy_error *error);
+
 /* Moves the gathered sums to the tally. */
 void candy_flock_flush(cpu_flock *flock);
+
+/* For a lattice that is alive at `time`, and goes no further in the flock. Returns its totals. */
+static inline candy_wide *flock_undo_stop(const cpu_flock *flock, uint32_t slot, uint64_t time) {
+    candy_wide *total = candy_tally_totals(&flock->job->tally, flock->lattices[slot])->sum;
+    total[CANDY_TOTAL_STOP] -= time;
+    total[CANDY_TOTAL_STOP_SQUARES] -= (candy_wide)time * time;
+    return total;
+}
+
+/* A lattice's recolourings, with those of the last survey. */
+static inline uint64_t flock_size(const cpu_flock *flock, uint32_t slot) {
+    if (flock->time < FLOCK_SPAN) return flock->sizes[slot];
+    return flock->sizes[slot] + flock->earlier[flock->lattices[slot] - flock->first_lattice];
+}
 
 static inline uint32_t *flock_column(const cpu_flock *flock, size_t column) {
     return flock->words + column * flock->tools->dice.planes * flock->pitch;

@@ -14,17 +14,18 @@ enum {
     FEWEST_WINDOWS = 4
 };
 
-/* A flock does not censor, so none of its lattices may be able to escape. */
 bool candy_flock_suits(const candy_job *job) {
     const candy_layout *layout = &job->plan->layout;
-    const uint64_t most = candy_cutoff_of(&job->plan->study).most, *size = layout->size;
-    if (layout->layers > layout->planes) return false;
-    if (layout->geometry == CANDY_SPREAD)
-        return most >= WINDOW_SITES && candy_plan_fits_window(job->plan);
+    if (layout->geometry == CANDY_SPREAD) return candy_plan_fits_window(job->plan);
     const uint64_t rows = layout->places[CANDY_AT_ROW];
     return (layout->dim == 1 ? rows <= FLOCK_LONGEST_LINE : rows < LONG_COLUMN) &&
-           layout->group_count <= FLOCK_MOST_COLUMNS / CANDY_GROUP_WORDS &&
-           most >= size[0] * size[1] * size[2] * size[3];
+           layout->group_count <= FLOCK_MOST_COLUMNS / CANDY_GROUP_WORDS;
+}
+
+static bool can_escape(const cpu_flock *flock) {
+    const uint64_t *size = flock->job->plan->layout.size;
+    return candy_cutoff_of(&flock->job->plan->study).most <
+           (flock->window ? WINDOW_SITES : size[0] * size[1] * size[2] * size[3]);
 }
 
 /* Compares the vectors that a step takes. A flock takes two for each column, however few lattices
@@ -53,11 +54,8 @@ static cpu_far far_column(const cpu_flock *flock, uint32_t axis, uint64_t at, in
 
 static candy_status lay_out_box(cpu_flock *flock, candy_error *error) {
     const candy_layout *layout = &flock->tools->plan->layout;
-    for (uint32_t column = 0; column < flock->columns; column++) {
-        candy_place place = candy_layout_place(layout, column / CANDY_GROUP_WORDS);
-        place.at[CANDY_AT_ROW] += column % CANDY_GROUP_WORDS;
-        flock->sites[column] = candy_layout_sites(layout, place);
-    }
+    for (uint32_t column = 0; column < flock->columns; column++)
+        flock->sites[column] = candy_layout_sites(layout, flock->places[column]);
     const int64_t reach = layout->kappa - 1;
     for (uint32_t axis = CANDY_AT_ROW; axis < CANDY_MAX_DIM; axis++) {
         cpu_far *far = flock->far[axis] =
@@ -71,9 +69,21 @@ static candy_status lay_out_box(cpu_flock *flock, candy_error *error) {
     return CANDY_OK;
 }
 
+static void place_columns(cpu_flock *flock) {
+    const uint64_t first = flock->window ? flock->tools->start->groups[0] : 0;
+    for (uint32_t column = 0; column < flock->columns; column++) {
+        candy_place *place = &flock->places[column];
+        *place =
+            candy_layout_place(&flock->tools->plan->layout, first + column / CANDY_GROUP_WORDS);
+        place->at[CANDY_AT_ROW] += column % CANDY_GROUP_WORDS;
+    }
+}
+
 candy_status candy_flock_init(cpu_flock *flock, candy_error *error) {
     const candy_layout *layout = &flock->tools->plan->layout;
     flock->window = layout->geometry == CANDY_SPREAD;
+    const bool tracked = layout->layers > layout->planes;
+    flock->watched = tracked || flock->job->record || can_escape(flock);
     flock->columns = CANDY_GROUP_WORDS * (flock->window ? 1 : (uint32_t)layout->group_count);
     flock->first = flock->window;
     flock->end = flock->window      ? 3
@@ -84,12 +94,14 @@ candy_status candy_flock_init(cpu_flock *flock, candy_error *error) {
     const size_t pitch = flock->pitch = flock->capacity + CPU_MAX_LANES;
     const size_t plane_words = pitch * layout->planes;
     const size_t bytes =
-        ((flock->columns + 3) * plane_words + (flock->columns + 4) * pitch) * sizeof(uint32_t);
+        ((flock->columns + 3) * plane_words + ((tracked ? 2 : 1) * flock->columns + 4) * pitch) *
+        sizeof(uint32_t);
     flock->memory = aligned_alloc(CPU_MAX_LANES * sizeof(uint32_t), bytes);
     flock->sites = calloc(flock->columns, sizeof *flock->sites);
+    flock->places = calloc(flock->columns, sizeof *flock->places);
     flock->earlier = calloc(flock->capacity, sizeof *flock->earlier);
     flock->sums = calloc(FLOCK_SPAN, sizeof *flock->sums);
-    if (!flock->memory || !flock->sites || !flock->earlier || !flock->sums)
+    if (!flock->memory || !flock->sites || !flock->places || !flock->earlier || !flock->sums)
         return CANDY_OUT_OF_MEMORY(error);
     flock->words = memset(flock->memory, 0, bytes);
     flock->ends = flock->words + flock->columns * plane_words;
@@ -98,12 +110,15 @@ candy_status candy_flock_init(cpu_flock *flock, candy_error *error) {
     flock->counts = flock->lattices + pitch;
     flock->radii = flock->counts + pitch;
     flock->sizes = flock->radii + pitch;
+    flock->touched = tracked ? flock->sizes + pitch : NULL;
+    place_columns(flock);
     return flock->window ? CANDY_OK : lay_out_box(flock, error);
 }
 
 void candy_flock_destroy(cpu_flock *flock) {
     free(flock->memory);
     free(flock->sites);
+    free(flock->places);
     free(flock->earlier);
     free(flock->sums);
     for (uint32_t axis = 0; axis < CANDY_MAX_DIM; axis++) free(flock->far[axis]);

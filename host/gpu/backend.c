@@ -15,7 +15,8 @@ enum { FIRST_SPREADS = 1024, FIRST_WINDOWS = 1 << 16, GROWTH = 16 };
 static const double WAVE_SECONDS = 0.5, LAUNCH_SECONDS_PER_STEP = 4e-5;
 
 static bool uses_windows(const gpu_context *context) {
-    return candy_plan_fits_window(context->job->plan) && !context->job->record;
+    const candy_job *job = context->job;
+    return candy_plan_fits_window(job->plan) && !job->record && !job->tally.avalanches;
 }
 
 static void close_backend(void *backend) {

@@ -42,19 +42,25 @@ typedef struct candy_backend_calls {
     void (*close)(void *backend);
 } candy_backend_calls;
 
-/* Counts a finished lattice: in the closing row, at the later times if it was censored, among
- * the avalanches, and with whoever wants records. */
-static inline candy_status candy_job_finish(candy_job *job, const candy_record *record,
+/* Counts a finished lattice at the later times if it was censored, among the avalanches, and with
+ * whoever wants records. */
+static inline candy_status candy_job_report(candy_job *job, const candy_record *record,
                                             candy_error *error) {
     candy_tally *tally = &job->tally;
-    candy_cell_add_finished(candy_tally_totals(tally, record->lattice), record->fate, record->time,
-                            record->size);
     if (record->fate == CANDY_CENSORED)
         for (uint32_t row = candy_plan_row(&job->plan->study, record->time + 1); row < tally->times;
              row++)
             candy_cell_add_censored(candy_tally_cell(tally, row, record->lattice));
     if (tally->avalanches) candy_tally_avalanche(tally, record);
     return job->record ? job->record(job, record, error) : CANDY_OK;
+}
+
+/* The same, and also in the closing row. */
+static inline candy_status candy_job_finish(candy_job *job, const candy_record *record,
+                                            candy_error *error) {
+    candy_cell_add_finished(candy_tally_totals(&job->tally, record->lattice), record->fate,
+                            record->time, record->size);
+    return candy_job_report(job, record, error);
 }
 
 #ifdef __cplusplus

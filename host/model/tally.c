@@ -70,6 +70,25 @@ bool candy_tally_equal(const candy_tally *a, const candy_tally *b) {
             memcmp(a->avalanches, b->avalanches, CANDY_BLOCKS * sizeof *a->avalanches) == 0);
 }
 
+static void add_word(uint64_t *limbs, uint64_t word) {
+    for (int limb = 0; word > 0 && limb < CANDY_MOMENT_LIMBS; limb++) {
+        limbs[limb] += word;
+        word = limbs[limb] < word;
+    }
+}
+
+static void add_powers(uint64_t moments[CANDY_MOMENTS][CANDY_MOMENT_LIMBS], uint64_t value) {
+    uint64_t power[CANDY_MOMENT_LIMBS] = {1};
+    if (value >> 64 / CANDY_MOMENTS == 0) { /* most avalanches, whose powers all fit in a limb */
+        for (int k = 0; k < CANDY_MOMENTS; k++) add_word(moments[k], power[0] *= value);
+        return;
+    }
+    for (int k = 0; k < CANDY_MOMENTS; k++) {
+        multiply_limbs(power, value);
+        add_limbs(moments[k], power);
+    }
+}
+
 void candy_tally_avalanche(candy_tally *tally, const candy_record *record) {
     if (!tally->avalanches) return;
     candy_avalanches *block = &tally->avalanches[record->lattice % CANDY_BLOCKS];
@@ -77,11 +96,7 @@ void candy_tally_avalanche(candy_tally *tally, const candy_record *record) {
     block->spanning += record->spans;
     for (int measure = 0; measure < CANDY_MEASURES; measure++) {
         const uint64_t value = values[measure];
-        uint64_t power[CANDY_MOMENT_LIMBS] = {1};
-        for (int k = 0; k < CANDY_MOMENTS; k++) {
-            multiply_limbs(power, value);
-            add_limbs(block->moment[measure][k], power);
-        }
+        add_powers(block->moment[measure], value);
         const uint32_t octave = value ? candy_bits_highest(value) + 1 : 0;
         block->histogram[record->fate != CANDY_DIED][measure][octave]++;
     }

@@ -118,6 +118,25 @@ TEST_P(Backend, ManySmallBoxesMatchTheReference) {
     }
 }
 
+TEST_P(Backend, AvalanchesAndEscapesOfManySmallLatticesMatchTheReference) {
+    Case block = box({40, 9}, CANDY_BOX_OPEN, 3, 150, 70).probabilities("0.4,0.4,0.2");
+    block.study.start = CANDY_START_BLOCK;
+    const std::pair<Case, uint64_t> escapes[] = {{spread(1, 3, 1200, 12), 5},
+                                                 {spread(1, 3, 70, 12), 3},
+                                                 {spread(1, 2, 150, 150), 18},
+                                                 {block, 8},
+                                                 {box({70}, CANDY_BOX_PERIODIC, 2, 150, 140), 56},
+                                                 {box({5, 6, 3}, CANDY_BOX_OPEN, 3, 70, 9), 70}};
+    for (auto [what, escape] : escapes) {
+        Case tracked = what;
+        tracked.study.track = CANDY_TRACK_AVALANCHES;
+        expect_reference(tracked, false);
+        what.study.escape = tracked.study.escape = escape;
+        expect_reference(what, false);
+        expect_reference(tracked);
+    }
+}
+
 /* The largest that run side by side, with every site unstable: no sum may overflow. */
 TEST_P(Backend, TheSumsOfManyBoxesAreExact) {
     if (options().backend == CANDY_BACKEND_CUDA) GTEST_SKIP() << "flocks are the CPU's";
@@ -171,8 +190,10 @@ TEST_P(Backend, StoppingInMidFlightChangesNothing) {
 }
 
 TEST_P(Backend, StoppingAmongManySmallLatticesChangesNothing) {
+    Case tracked = spread(1, 2, 40, 140), tracked_box = box({100}, CANDY_BOX_OPEN, 2, 40, 140);
+    tracked.study.track = tracked_box.study.track = CANDY_TRACK_AVALANCHES;
     for (const Case &what : {spread(1, 2, 40, 140), box({100}, CANDY_BOX_PERIODIC, 2, 40, 140),
-                             box({9, 6}, CANDY_BOX_OPEN, 2, 40, 140)}) {
+                             box({9, 6}, CANDY_BOX_OPEN, 2, 40, 140), tracked, tracked_box}) {
         Runner runner(what);
         EXPECT_FALSE(runner.run(options(), CANDY_STOP));
         EXPECT_TRUE(runner.run(options()));

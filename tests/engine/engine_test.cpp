@@ -178,6 +178,22 @@ TEST(Avalanches, MomentsPast128BitsAreExact) {
               (std::vector<uint64_t>{2, UINT64_MAX - 7, 11, UINT64_MAX - 7, 1}));
 }
 
+TEST(Avalanches, MomentsOfSmallOnesCarryIntoTheNextLimb) {
+    Case what = spread(1, 3, 1, 1);
+    what.study.track = CANDY_TRACK_AVALANCHES;
+    const Runner runner(what);
+    const uint64_t *limbs = runner.result()->tally.avalanches->moment[CANDY_MEASURE_SIZE][3];
+    candy_record record{};
+    candy_wide sum = 0;
+    for (const uint64_t size : {65535U, 65535U, 0U, 65536U, 65534U, 7U}) {
+        record.size = size;
+        candy_tally_avalanche(&runner.result()->tally, &record);
+        sum += candy_wide{size * size} * size * size;
+        EXPECT_EQ(limbs[0], uint64_t(sum)) << size;
+        EXPECT_EQ(limbs[1], uint64_t(sum >> 64)) << size;
+    }
+}
+
 TEST(Ranges, TheyHoldWhatASetHolds) {
     std::mt19937 random(5);
     candy_ranges ranges = {};

@@ -135,20 +135,26 @@ HOT void mark_tile(const cpu_field *field, shape tile, gathered ready, cpu_stenc
     }
 }
 
+HOT cpu_axis far_axis(const cpu_field *field, form as, uint32_t axis) {
+    if (axis >= as.far_axes) return (cpu_axis){0};
+    const size_t reach = as.kappa - 1;
+    const cpu_far *behind = field->far + 2 * reach * axis;
+    return (cpu_axis){behind, behind + reach};
+}
+
 HOT cpu_stencil stencil_of(const cpu_field *field, shape tile) {
     const form as = form_of(tile);
     const cpu_column side = {NULL, tile.dim == 1 ? field->scratch_plane : words_of(tile)};
-    return (cpu_stencil){
-        .kappa = as.kappa,
-        .planes = as.planes,
-        .rows_are_y = as.rows_are_y,
-        .far_axes = as.far_axes,
-        .sites = UINT32_MAX,
-        .own = {NULL, field->scratch_plane},
-        .left = side,
-        .centre = {NULL, words_of(tile)},
-        .right = side,
-        .far = {{field->behind[0], field->ahead[0]}, {field->behind[1], field->ahead[1]}}};
+    return (cpu_stencil){.kappa = as.kappa,
+                         .planes = as.planes,
+                         .rows_are_y = as.rows_are_y,
+                         .far_axes = as.far_axes,
+                         .sites = UINT32_MAX,
+                         .own = {NULL, field->scratch_plane},
+                         .left = side,
+                         .centre = {NULL, words_of(tile)},
+                         .right = side,
+                         .far = {far_axis(field, as, 0), far_axis(field, as, 1)}};
 }
 
 /* candy_layout_group_faces for a whole tile. */

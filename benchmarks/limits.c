@@ -20,11 +20,8 @@ static uint32_t draw_batches(uint32_t seed) {
         philox_batch blocks[ABREAST];
         for (int i = 0; i < ABREAST; i++, groups += LANES) blocks[i].word[0] = groups;
         philox(&keys, &lead, VARIES_0, ABREAST, blocks);
-        for (int i = 0; i < ABREAST; i++) {
-            vector bits[BATCH];
-            philox_to_groups(blocks[i], bits);
-            all ^= bits[0] ^ bits[1] ^ bits[2] ^ bits[3];
-        }
+        for (int i = 0; i < ABREAST; i++)
+            all ^= blocks[i].word[0] ^ blocks[i].word[1] ^ blocks[i].word[2] ^ blocks[i].word[3];
     }
     return vector_total(all);
 }

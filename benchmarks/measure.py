@@ -9,6 +9,7 @@ import tempfile
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NoReturn
 
 GNU_TIME = shutil.which("time")
 
@@ -21,9 +22,17 @@ class Usage:
     output: str
 
 
+def fail(message: str) -> NoReturn:
+    """Ends a benchmark that cannot measure. Status 1 is left for a target that is missed."""
+    print(message.rstrip(), file=sys.stderr)
+    sys.exit(2)
+
+
 def measure(command: Sequence[object], keep_output: bool = True) -> Usage:
     """Ends the benchmark, with the command's message, if the command fails."""
     words = [str(word) for word in command]
+    if not shutil.which(words[0]):
+        fail(f"cannot run {words[0]}: there is no such program")
     with (
         tempfile.TemporaryFile("w+") as output,
         tempfile.TemporaryFile("w+") as errors,
@@ -39,7 +48,7 @@ def measure(command: Sequence[object], keep_output: bool = True) -> Usage:
         output.seek(0)
         errors.seek(0)
         if status != 0:
-            sys.exit(f"failed: {' '.join(words)}\n{errors.read()}")
+            fail(f"failed: {' '.join(words)}\n{errors.read()}")
         kibibytes = int(peak.read()) if GNU_TIME else usage.ru_maxrss
         return Usage(wall, usage.ru_utime + usage.ru_stime, kibibytes / 1024, output.read())
 

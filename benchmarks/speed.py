@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """The simulator's speed and memory, beside its targets, other ways to run the model, and the
 hardware's limits. Each figure is the median of the repeats, with their range. Exits with 1 if a
-target is missed."""
+target is missed, and with 2 if something cannot be measured."""
 
 import argparse
 import importlib.util
@@ -18,9 +18,10 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from measure import Usage, measure, spread
+from measure import Usage, fail, measure, spread
 
 HERE = Path(__file__).resolve().parent
+FEWEST_FOR_AN_ERROR = 64  # lattices
 
 
 @dataclass(frozen=True)
@@ -31,13 +32,14 @@ class Study:
     kappa: int = 3
     p: str = "0.5,0.5"
     steps: int = 64
+    more: tuple[str, ...] = ()  # options that only candy has
 
     def arguments(self) -> list[object]:
         shape: list[object] = ["box", "--size", self.side, "--boundary", self.kind]
         if self.kind == "spread":
             shape = ["spread", "--start", f"block:{self.side}"]
         model = ["--dim", self.dim, "--kappa", self.kappa, "--probabilities", self.p]
-        return [*shape, *model, "--steps", self.steps]
+        return [*shape, *model, "--steps", self.steps, *self.more]
 
 
 @dataclass
@@ -74,6 +76,11 @@ AGAINST_BASELINE: list[tuple[str, Study, float | None]] = [
     ("torus 64^2", replace(TORUS, side=64), None),
     ("torus 16^2", replace(TORUS, side=16), None),
     ("torus 16^3", replace(CUBE, side=16), None),
+    ("torus 40^3", replace(CUBE, side=40), None),
+    ("torus 16^4", Study("periodic", 4, 16), None),
+    ("spread d=1, 32 steps, avalanches", replace(SPARKS, more=("--avalanches",)), None),
+    ("spread d=2, 256 steps, kappa 4", replace(BLOB, kappa=4), None),
+    ("spread d=2, 256 steps, 3 colours", replace(BLOB, p=THIRDS.p), None),
 ]
 
 # Name, study, lattices, whether the rate is of lattices, and its target on an H100.
@@ -133,15 +140,16 @@ class Bench:
         return max(1, round(lattices * float(self.options.seconds) / seconds))
 
     def enough_for_candy(self, study: Study) -> int:
-        return self.enough(lambda lattices: self.candy(study, lattices).usage.wall)
+        lattices = self.enough(lambda lattices: self.candy(study, lattices).usage.wall)
+        return max(lattices, FEWEST_FOR_AN_ERROR)
 
     def agree(self, name: str, ours: Run, mean: float, lattices: int) -> None:
         """Another implementation's mean must be candy's, within the errors of both."""
         error = ours.error * math.sqrt(1 + ours.lattices / lattices)
         if abs(mean - ours.mean) > 6 * error + 3 / lattices:
-            sys.exit(f"{name} gives a mean of {mean}, but candy gives {ours.mean} +/- {error}")
+            fail(f"{name} gives a mean of {mean}, but candy gives {ours.mean} +/- {error}")
 
-    def against(self, program: Path, study: Study) -> list[float]:
+    def against(self, program: Path | str, study: Study) -> list[float]:
         def baseline(count: int) -> Usage:
             shape = [study.kind, study.dim, study.side, study.kappa, study.p, study.steps]
             return measure([program, *shape, count, 1])
@@ -268,16 +276,28 @@ class Bench:
             self.show("limit: memory, two bits a site", [4 * copied])
 
 
+def positive(text: str) -> float:
+    if not 0 < float(text) < math.inf:
+        raise argparse.ArgumentTypeError(f"{text} is not a positive number")
+    return float(text)
+
+
 def main() -> int:
     parts = ["baseline", "limits", "threads", "work", "instructions", "card"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("program", help="the candy to measure")
     parser.add_argument("--only", choices=parts, nargs="+", default=parts)
     parser.add_argument("--repeats", type=int, default=5, help="of each figure [5]")
-    parser.add_argument("--seconds", type=float, default=2, help="for each run [2]")
+    parser.add_argument("--seconds", type=positive, default=2, help="for each run [2]")
     parser.add_argument("--vector", default="auto", help="candy's --vector")
-    parser.add_argument("--baseline", type=Path, help="another program with baseline.c's arguments")
+    parser.add_argument(
+        "--baseline", help="a program with baseline.c's arguments; its output is not checked"
+    )
     options = parser.parse_args()
+    if options.repeats < 1:
+        parser.error("--repeats must be at least 1")
+    if not measure([options.program, "--version"]).output.startswith("candy "):
+        parser.error(f"{options.program} is not candy")
     with tempfile.TemporaryDirectory() as folder:
         bench = Bench(options, Path(folder))
         for part in options.only:

@@ -10,8 +10,8 @@
 /* Sums are gathered in 64 bits for a span of this many steps before they go to the tally. */
 enum { FLOCK_SPAN = 64 };
 
-/* In words. A larger box fills the vectors by itself. */
-enum { FLOCK_LONGEST_LINE = 128, FLOCK_MOST_COLUMNS = 1024 };
+/* In words. A longer line fills the vectors by itself. */
+enum { FLOCK_LONGEST_LINE = 128 };
 
 /* Of one block at one time. */
 typedef struct cpu_sums {
@@ -44,7 +44,7 @@ typedef struct cpu_flock {
     candy_place *places; /* [column] */
     uint32_t *lattices;  /* the low 32 bits of their numbers */
     uint32_t *counts;    /* of unstable sites */
-    uint32_t *radii;
+    uint32_t *radii;   /* of windows; for boxes, what the squares of the counts have past 32 bits */
     uint32_t *sizes;   /* recolourings in the present span */
     uint64_t *earlier; /* those before it, by the lattice's number less the first's */
 

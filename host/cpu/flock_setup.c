@@ -10,16 +10,28 @@ enum {
     FLOCK_WORDS = 4096, /* a plane, so that a flock stays close to the processor */
     LEAST_CAPACITY = 64,
     WINDOW_SITES = 64,
-    LONG_COLUMN = 128, /* rows, from which a box runs as fast alone */
+    SHORT_COLUMN = 48, /* rows */
+    LONG_COLUMN = 128,
     FEWEST_WINDOWS = 4
 };
 
+/* A box alone fills the vectors the better the longer its columns are. It also skips what is
+ * frozen, which is most of it unless the start is random. */
+static uint64_t most_columns(const candy_plan *plan) {
+    const uint64_t rows = plan->layout.places[CANDY_AT_ROW];
+    if (plan->layout.dim == 1) return FLOCK_LONGEST_LINE;
+    if (rows >= LONG_COLUMN) return 0;
+    if (plan->study.start != CANDY_START_RANDOM) return 256;
+    return rows < SHORT_COLUMN ? 4096 : 1024;
+}
+
 bool candy_flock_suits(const candy_job *job) {
-    const candy_layout *layout = &job->plan->layout;
-    if (layout->geometry == CANDY_SPREAD) return candy_plan_fits_window(job->plan);
-    const uint64_t rows = layout->places[CANDY_AT_ROW];
-    return (layout->dim == 1 ? rows <= FLOCK_LONGEST_LINE : rows < LONG_COLUMN) &&
-           layout->group_count <= FLOCK_MOST_COLUMNS / CANDY_GROUP_WORDS;
+    const candy_plan *plan = job->plan;
+    if (plan->layout.geometry == CANDY_SPREAD) return candy_plan_fits_window(plan);
+    const uint64_t column_bytes =
+        (plan->layout.layers + UINT64_C(1)) * (LEAST_CAPACITY + CPU_MAX_LANES) * sizeof(uint32_t);
+    return plan->layout.group_count <=
+           candy_least(most_columns(plan), job->options.memory / column_bytes) / CANDY_GROUP_WORDS;
 }
 
 static bool can_escape(const cpu_flock *flock) {

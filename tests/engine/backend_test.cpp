@@ -141,12 +141,25 @@ TEST_P(Backend, AvalanchesAndEscapesOfManySmallLatticesMatchTheReference) {
 TEST_P(Backend, TheSumsOfManyBoxesAreExact) {
     if (options().backend == CANDY_BACKEND_CUDA) GTEST_SKIP() << "flocks are the CPU's";
     Runner runner(
-        box({32, 32, 32}, CANDY_BOX_PERIODIC, 3, 5 * CANDY_BLOCKS, 1).probabilities("1,0"));
+        box({32, 32, 128}, CANDY_BOX_PERIODIC, 3, 5 * CANDY_BLOCKS, 1).probabilities("1,0"));
     runner.run(options());
     for (uint64_t block = 0; block < CANDY_BLOCKS; block++) {
         const candy_wide *sum = candy_tally_cell(&runner.result()->tally, 1, block)->sum;
-        EXPECT_EQ(uint64_t(sum[CANDY_SUM_UNSTABLE]), uint64_t{5} << 15);
-        EXPECT_EQ(uint64_t(sum[CANDY_SUM_SQUARES]), uint64_t{5} << 30);
+        EXPECT_EQ(uint64_t(sum[CANDY_SUM_UNSTABLE]), uint64_t{5} << 17);
+        EXPECT_EQ(uint64_t(sum[CANDY_SUM_SQUARES]), uint64_t{5} << 34);
+    }
+}
+
+TEST_P(Backend, ManyMediumBoxesMatchThoseRunOneAtATime) {
+    if (options().backend == CANDY_BACKEND_CUDA) GTEST_SKIP() << "flocks are the CPU's";
+    for (const Case &what : {box({44, 44, 44}, CANDY_BOX_OPEN, 3, 20, 3),
+                             box({12, 12, 12, 12}, CANDY_BOX_PERIODIC, 9, 20, 30)}) {
+        Runner alone(what);
+        candy_error error;
+        for (uint64_t lattice = 0; lattice < what.study.lattices; lattice++)
+            ASSERT_EQ(candy_result_run(alone.result(), lattice, 1, &options(), &error), CANDY_OK);
+        EXPECT_EQ(first_difference(simulate(what, options(), false), alone.numbers()), "")
+            << what.describe();
     }
 }
 

@@ -49,20 +49,33 @@ HOT void close_columns(const cpu_flock *flock, uint32_t *const columns[], size_t
     }
 }
 
+/* Columns that wait to be closed together. */
+enum { BUNDLE = 48 };
+typedef struct bundle {
+    uint32_t *columns[BUNDLE];
+    size_t count;
+} bundle;
+
+/* Adds the columns that can change, of `memory` that has `depth` for each. */
+static void add_columns(const cpu_flock *flock, bundle *waiting, uint32_t *memory, size_t depth) {
+    for (size_t i = flock->first * depth; i < flock->end * depth; i++) {
+        waiting->columns[waiting->count++] = memory + i * flock->pitch;
+        if (waiting->count < BUNDLE) continue;
+        close_columns(flock, waiting->columns, BUNDLE);
+        waiting->count = 0;
+    }
+}
+
 void candy_cpu_close_flock(const cpu_flock *flock, bool with_maps) {
-    uint32_t *columns[2 + FLOCK_MOST_COLUMNS * (CANDY_MAX_PLANES + 2)];
-    size_t count = 0;
-    columns[count++] = flock->lattices;
-    columns[count++] = flock->sizes;
-    for (uint32_t *words = flock_column(flock, flock->first);
-         words < flock_column(flock, flock->end); words += flock->pitch)
-        columns[count++] = words;
-    for (size_t column = flock->first; with_maps && column < flock->end; column++)
-        columns[count++] = flock->maps + column * flock->pitch;
-    for (size_t column = flock->first; flock->touched && column < flock->end; column++)
-        columns[count++] = flock->touched + column * flock->pitch;
-    if (count == 6) /* a window with two colours */
-        close_columns(flock, columns, 6);
+    bundle waiting;
+    waiting.columns[0] = flock->lattices;
+    waiting.columns[1] = flock->sizes;
+    waiting.count = 2;
+    add_columns(flock, &waiting, flock->words, flock->tools->dice.planes);
+    if (with_maps) add_columns(flock, &waiting, flock->maps, 1);
+    if (flock->touched) add_columns(flock, &waiting, flock->touched, 1);
+    if (waiting.count == 6) /* a window with two colours */
+        close_columns(flock, waiting.columns, 6);
     else
-        close_columns(flock, columns, count);
+        close_columns(flock, waiting.columns, waiting.count);
 }

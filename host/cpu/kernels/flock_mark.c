@@ -1,4 +1,5 @@
 /* The stability maps of a flock's lattices, and their counts. */
+#include "base/counts.h"
 #include "cpu/flock.h"
 #include "cpu/kernels/counting.h"
 #include "cpu/kernels/names.h"
@@ -108,19 +109,33 @@ static void mark_row(const cpu_flock *flock, cpu_marker *mark, cpu_stencil *sten
     }
 }
 
-/* Two vectors of lattices at a time, which fills a cache line. */
-static void count_boxes(const cpu_flock *flock) {
+/* Of the columns from `first` to `end`, for two vectors of lattices, which fill a cache line. */
+HOT void count_columns(const cpu_flock *flock, size_t slot, size_t first, size_t end,
+                       vector counts[2]) {
     const size_t pitch = flock->pitch;
-    const uint32_t *const end = flock->maps + flock->columns * pitch;
-    for (size_t slot = 0; slot < flock->count; slot += 2 * LANES) {
-        vector halves[2] = {{0}};
-        for (const uint32_t *map = flock->maps; map < end; map += CANDY_GROUP_WORDS * pitch) {
-            UNROLLED for (size_t i = 0; i < 2 * CANDY_GROUP_WORDS; i++) halves[i % 2] +=
-                count_in_halves(vector_load(map + i / 2 * pitch + slot + i % 2 * LANES));
-        }
-        vector_store(flock->counts + slot, add_halves(halves[0]));
-        vector_store(flock->counts + slot + LANES, add_halves(halves[1]));
+    vector halves[2] = {{0}};
+    for (const uint32_t *map = flock->maps + first * pitch; map < flock->maps + end * pitch;
+         map += CANDY_GROUP_WORDS * pitch) {
+        UNROLLED for (size_t i = 0; i < 2 * CANDY_GROUP_WORDS; i++) halves[i % 2] +=
+            count_in_halves(vector_load(map + i / 2 * pitch + slot + i % 2 * LANES));
     }
+    counts[0] += add_halves(halves[0]);
+    counts[1] += add_halves(halves[1]);
+}
+
+static void count_boxes(const cpu_flock *flock) {
+    enum {
+        STRETCH = 1024
+    }; /* columns, whose counts fit in signed halves and have 32-bit squares */
+    for (size_t slot = 0; slot < flock->count; slot += 2 * LANES) {
+        vector counts[2] = {{0}};
+        for (size_t first = 0; first < flock->columns; first += STRETCH)
+            count_columns(flock, slot, first, candy_least(first + STRETCH, flock->columns), counts);
+        vector_store(flock->counts + slot, counts[0]);
+        vector_store(flock->counts + slot + LANES, counts[1]);
+    }
+    for (size_t slot = 0; flock->columns > STRETCH && slot < flock->count; slot++)
+        flock->radii[slot] = (uint32_t)((uint64_t)flock->counts[slot] * flock->counts[slot] >> 32);
 }
 
 /* As a box's columns are marked, except that y too runs from column to column. */

@@ -1,0 +1,38 @@
+"""benchmarks/speed.py runs and checks its input. No test here depends on a speed."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+SPEED = Path(__file__).resolve().parents[2] / "benchmarks" / "speed.py"
+
+
+def speed(*args):
+    command = [sys.executable, "-B", SPEED, *args]
+    return subprocess.run(command, capture_output=True, text=True, timeout=300, check=False)
+
+
+def test_the_baseline_agrees_with_candy_and_each_target_gets_a_verdict(candy):
+    done = speed(candy.program, "--only", "baseline", "--repeats", "1", "--seconds", "1e-9")
+    verdicts = [line.split()[-1] for line in done.stdout.splitlines() if " target >= " in line]
+    assert done.stderr == ""
+    assert len(verdicts) == 6
+    assert set(verdicts) <= {"met", "MISSED"}
+    assert done.returncode == ("MISSED" in verdicts)
+
+
+@pytest.mark.parametrize(
+    ("args", "cause"),
+    [
+        (["no/candy", "--only", "instructions"], "cannot run no/candy"),
+        ([sys.executable], "is not candy"),
+        (["candy", "--repeats", "0"], "--repeats must be at least 1"),
+        (["candy", "--seconds", "nan"], "nan is not a positive number"),
+    ],
+)
+def test_bad_input_is_refused_with_its_cause(args, cause):
+    done = speed(*args)
+    assert (done.returncode, done.stdout) == (2, "")
+    assert cause in done.stderr

@@ -150,11 +150,11 @@ HOT uint64_t tally_total(const tally *count) {
 
 /* What the step of a piece reads and writes. */
 typedef struct stepping {
+    vector low; /* philox_first_low of its first groups */
     const vector *own, *right;
     vector *next;
     const vector *coming[2]; /* `right` and `next` of the piece after it, to fetch meanwhile */
     const philox_opening *openings;
-    vector low; /* philox_first_low of its first groups */
     size_t rows;
 } stepping;
 

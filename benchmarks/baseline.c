@@ -156,9 +156,10 @@ int main(int argc, char **argv) {
 
     const region whole = cube(0, side + 2 * margin), block = cube(margin, margin + side);
     double alive = 0, sum = 0, squares = 0;
+    region part = whole;
     for (long i = 0; i < lattices; i++) {
-        paint(&grid, whole, spread ? &block : NULL);
-        region part = spread ? cube(margin - reach, margin + side + reach) : whole;
+        paint(&grid, part, spread ? &block : NULL); /* only what the last lattice reached */
+        if (spread) part = cube(margin - reach, margin + side + reach);
         long count = 1;
         for (long t = 0; t <= steps && count > 0; t++)
             count = step(&grid, part, spread ? &part : NULL);

@@ -11,7 +11,7 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from measure import measure
+from measure import fail, measure
 
 TARGET = 1.1
 CUDA = Path(__file__).resolve().parent.parent / "cuda"
@@ -61,7 +61,7 @@ def kernels(program: str) -> dict[str, Kernel]:
 def constant(file: str, name: str) -> int:
     found = re.search(rf"\b{name} = (\d+)", (CUDA / file).read_text())
     if found is None:
-        sys.exit(f"cuda/{file} no longer defines {name}")
+        fail(f"cuda/{file} no longer defines {name}")
     return int(found[1])
 
 

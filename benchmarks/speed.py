@@ -248,7 +248,10 @@ class Bench:
             print("  not counted: this candy was built without CUDA")
         else:
             command = [sys.executable, str(HERE / "sass.py"), self.options.program]
-            self.missed |= subprocess.run(command, check=False).returncode != 0
+            status = subprocess.run(command, check=False).returncode
+            if status not in (0, 1):
+                fail("the instructions could not be counted")
+            self.missed |= status == 1
 
     def card(self) -> None:
         probe = [self.options.program, "spread", "--lattices", "1", "--backend", "cuda", "--json"]
